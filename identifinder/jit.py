@@ -1,0 +1,89 @@
+"""The decorator for compiled kernels, with a compile cache that cannot break a run."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from types import FunctionType, ModuleType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+from identifinder.progress import announce
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = __name__.partition(".")[0]
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, without the GIL. The function must not allocate arrays.
+
+    Giving up allocation drops numba's reference counting, which would otherwise cost an atomic
+    operation for every array passed between kernels.
+    """
+    return _compile(function, _nrt=False)
+
+
+def inlined(function: Function) -> Function:
+    """A kernel that is merged into the kernels that call it. Python cannot call it."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(function, _nrt=False, error_model="numpy", **options))
+
+
+def allocating_kernel(function: Function) -> Function:
+    """A kernel that may create arrays."""
+    return _compile(function)
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(
+        function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+    )
+    # With no writable folder numba raises; compiling in every process still works.
+    with suppress(RuntimeError, OSError):
+        dispatcher._cache = _ForgivingCache(function)
+    return cast(Function, dispatcher)
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """Takes a damaged entry as missing, and notices edits to the modules a kernel draws on."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        self._cache_file._source_stamp = _source_stamp(self._py_func.__globals__)
+        try:
+            compiled = super().load_overload(signature, context)
+        except Exception:
+            compiled = None
+            with suppress(OSError):
+                self.flush()
+        if compiled is None:
+            _announce_compiling()
+        return compiled
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
+@cache
+def _announce_compiling() -> None:
+    announce("Compiling for this machine; later runs reuse the result.")
+
+
+def _source_stamp(namespace: dict[str, Any]) -> list[tuple[float, int]]:
+    """Time and size of a module's file and of every file of ours whose kernels it imports."""
+    files: set[str] = set()
+    pending = [namespace]
+    while pending:
+        names = pending.pop()
+        if names["__file__"] in files:
+            continue
+        files.add(names["__file__"])
+        for value in list(names.values()):
+            if isinstance(value, ModuleType) and value.__name__.startswith(f"{_PACKAGE}."):
+                pending.append(vars(value))
+            elif isinstance(value, numba.core.dispatcher.Dispatcher):
+                pending.append(cast(FunctionType, value.py_func).__globals__)
+    return [(status.st_mtime, status.st_size) for status in map(os.stat, sorted(files))]

@@ -1,0 +1,47 @@
+"""Progress on standard error, for work that lasts long enough to want it."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_shown = ContextVar("progress_shown", default=False)
+
+
+@contextmanager
+def showing_progress(shown: bool = True) -> Iterator[None]:
+    """Turn progress on inside the block. The library is silent unless asked."""
+    token = _shown.set(shown)
+    try:
+        yield
+    finally:
+        _shown.reset(token)
+
+
+def announce(message: str) -> None:
+    """Print one line about the work in hand, if progress is on."""
+    if _shown.get():
+        print(message, file=sys.stderr, flush=True)
+
+
+def track(
+    items: Iterable[Item], description: str, unit: str, total: int | None = None
+) -> Iterable[Item]:
+    """Count ``items`` as they pass: a bar on a terminal, a rare update in a log."""
+    if not _shown.get():
+        return items
+    from tqdm import tqdm
+
+    delay, interval = (1.0, 0.2) if sys.stderr.isatty() else (10.0, 10.0)
+    return tqdm(
+        items,
+        desc=description,
+        unit=f" {unit}",
+        total=total,
+        delay=delay,
+        mininterval=interval,
+        leave=False,
+    )
