@@ -1,0 +1,32 @@
+"""Names for the array types that pass between modules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Codes = NDArray[np.uint32]
+Keys = NDArray[np.uint64]
+Indices = NDArray[np.int32]
+Counts = NDArray[np.int64]
+Scores = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+FixedPoint = NDArray[np.int16]
+Mask = NDArray[np.bool_]
+Array = NDArray[Any]
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> Array:
+    """Zeros that start on a cache line, so that a row spans as few lines as it can."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    buffer = np.zeros(size + 64, np.uint8)
+    start = -buffer.ctypes.data % 64
+    return buffer[start : start + size].view(dtype).reshape(shape)
+
+
+def bounds_of(lengths: Any) -> Indices:
+    """The running total of ``lengths``, from zero: item ``i`` spans ``[i]`` to ``[i + 1]``."""
+    bounds = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds

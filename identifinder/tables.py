@@ -1,0 +1,102 @@
+"""Hashing, and a linear-probing table from 64-bit keys to row numbers.
+
+Model files store keys made by ``mix``, so it must never change.
+"""
+
+import numpy as np
+
+from identifinder.arrays import Codes, Indices, Keys
+from identifinder.jit import inlined, kernel
+
+MISSING = -1
+
+_SEED = np.uint64(0x243F6A8885A308D3)
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_HALF = np.uint64(32)
+
+
+@inlined
+def mix(key: np.uint64, value: int | np.integer) -> np.uint64:
+    """Fold ``value`` into ``key``."""
+    product = (np.uint64(key) ^ np.uint64(value)) * _MULTIPLIER
+    return product ^ (product >> _HALF)
+
+
+@inlined
+def key_of(value: int | np.integer) -> np.uint64:
+    return mix(_SEED, value)
+
+
+@inlined
+def hash_codes(codes: Codes, start: int, end: int) -> np.uint64:
+    key = _SEED
+    for position in range(start, end):
+        key = mix(key, codes[np.uint64(position)])
+    return key
+
+
+def mix_all(keys: Keys | np.uint64, values: object) -> Keys:
+    """``mix`` over arrays."""
+    product = (np.atleast_1d(keys) ^ np.asarray(values).astype(np.uint64)) * _MULTIPLIER
+    return np.asarray(product ^ (product >> _HALF))
+
+
+def keys_of(values: object) -> Keys:
+    """``key_of`` over an array."""
+    return mix_all(_SEED, values)
+
+
+def empty_table(entries: int) -> Keys:
+    """A table ``[slot, (key, row + 1)]`` that is at most half full with ``entries`` keys."""
+    return np.zeros((1 << max(2 * entries - 1, 1).bit_length(), 2), np.uint64)
+
+
+def table_of(keys: Keys) -> Keys:
+    """A table from each key to the place where it first stands in ``keys``."""
+    table = empty_table(len(keys))
+    _insert_all(table, keys)
+    return table
+
+
+def find_all(table: Keys, keys: Keys) -> Indices:
+    rows = np.empty(len(keys), np.int32)
+    _find_all(table, np.ascontiguousarray(keys), rows)
+    return rows
+
+
+@inlined
+def slot_of(table: Keys, key: np.uint64) -> np.uint64:
+    """The slot that holds ``key``, or the free one where it belongs."""
+    mask = np.uint64(table.shape[0] - 1)
+    slot = key & mask
+    while table[slot, 0] != key and table[slot, 1]:
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@inlined
+def find(table: Keys, key: np.uint64) -> int:
+    """The row of ``key``, or ``MISSING``."""
+    return np.int64(table[slot_of(table, key), 1]) - 1  # type: ignore[return-value]
+
+
+@inlined
+def intern(table: Keys, key: np.uint64, row: int) -> int:
+    """The row of ``key``, which becomes ``row`` if the key is new."""
+    slot = slot_of(table, key)
+    if not table[slot, 1]:
+        table[slot, 0] = key
+        table[slot, 1] = row + 1
+    return np.int64(table[slot, 1]) - 1  # type: ignore[return-value]
+
+
+@kernel
+def _insert_all(table: Keys, keys: Keys) -> None:
+    for row in range(len(keys)):
+        intern(table, keys[row], row)
+
+
+@kernel
+def _find_all(table: Keys, keys: Keys, rows: Indices) -> None:
+    for index in range(len(keys)):
+        rows[index] = find(table, keys[index])

@@ -1,0 +1,118 @@
+"""Character tables for compiled code, taken from the classes in ``rules``."""
+
+import unicodedata
+
+import numpy as np
+
+from identifinder.arrays import Codes
+from identifinder.text import rules
+
+SPACE = 1 << 0
+MARK = 1 << 1
+LETTER = 1 << 2
+DIGIT = 1 << 3
+UPPER = 1 << 4
+LOWER = 1 << 5
+PICTOGRAPH = 1 << 6
+FLAG_HALF = 1 << 7
+APOSTROPHE = 1 << 8
+WORD_JOINER = 1 << 9
+NUMBER_JOINER = 1 << 10
+REPEATING = 1 << 11
+URL_STOP = 1 << 12
+URL_TRAILER = 1 << 13
+SENTENCE_END = 1 << 14
+CLOSER = 1 << 15
+LINE_BREAK = 1 << 16
+INVISIBLE = 1 << 17
+IDEOGRAPH = 1 << 18
+
+ALPHANUMERIC = LETTER | DIGIT
+WORD_CHARACTER = LETTER | DIGIT | MARK
+CASED = UPPER | LOWER
+
+_PATTERNS = {
+    SPACE: rules.SPACE,
+    MARK: rules.MARK,
+    LETTER: rules.LETTER,
+    DIGIT: rules.DIGIT,
+    UPPER: rules.UPPER,
+    LOWER: rules.LOWER,
+    PICTOGRAPH: rules.PICTOGRAPH,
+    FLAG_HALF: rules.FLAG_HALF,
+    APOSTROPHE: rules.APOSTROPHE,
+    WORD_JOINER: rules.WORD_JOINER,
+    NUMBER_JOINER: rules.NUMBER_JOINER,
+    REPEATING: rules.REPEATING,
+    URL_STOP: rules.URL_STOP,
+    URL_TRAILER: rules.URL_TRAILER,
+    SENTENCE_END: rules.SENTENCE_END,
+    CLOSER: rules.CLOSER,
+    LINE_BREAK: rules.LINE_BREAK,
+    INVISIBLE: r"[\p{Cf}\p{Variation_Selector}]",
+    IDEOGRAPH: rules.IDEOGRAPH,
+}
+# Typographic variants that are spelled as one character inside the model.
+_PLAIN = {"'": "‘’‚\u02bc", '"': "“”„«»", "-": "‐‑‒–−"}
+
+# Columns of the table.
+KIND, PLAIN, FOLDED = range(3)
+
+_BLOCK = 128
+_TABLE = np.zeros((0x110000, 3), np.uint32)
+_filled = np.zeros(len(_TABLE) // _BLOCK, np.bool_)
+
+
+def encode(text: str) -> Codes:
+    """The code points of ``text``, and a final zero at which scanning stops."""
+    # A bytearray, because numba compiles again for read-only arrays.
+    return np.frombuffer(bytearray(text + "\0", "utf-32-le", "surrogatepass"), np.uint32)
+
+
+def decode(codes: Codes) -> str:
+    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def table_for(text: str, codes: Codes) -> Codes:
+    """``[code point, (KIND, PLAIN, FOLDED)]``, filled at least for the characters of ``text``.
+
+    Blocks are filled when first met: all of Unicode would take longer than loading a model.
+    """
+    if not _filled[0]:
+        _fill(0)
+    if not text.isascii():
+        blocks = codes[codes >= _BLOCK] // _BLOCK
+        for block in set(blocks[~_filled[blocks]].tolist()):
+            _fill(block)
+    return _TABLE
+
+
+def _fill(block: int) -> None:
+    text = "".join(map(chr, range(block * _BLOCK, (block + 1) * _BLOCK)))
+    rows = np.zeros((_BLOCK, 3), np.uint32)
+    for kind, pattern in _PATTERNS.items():
+        for match in rules.compiled(f"{pattern}+").finditer(text):
+            rows[match.start() : match.end(), KIND] |= kind
+    plain = text.translate({ord(c): same for same, variants in _PLAIN.items() for c in variants})
+    rows[:, PLAIN] = [ord(character) for character in plain]
+    rows[:, FOLDED] = [ord(_folded(character)) for character in plain]
+    _TABLE[block * _BLOCK : (block + 1) * _BLOCK] = rows
+    _filled[block] = True
+
+
+def _folded(character: str) -> str:
+    folded = character.casefold()
+    return folded if len(folded) == 1 else character.lower()[0]
+
+
+def _compositions() -> Codes:
+    """Rows of (letter, mark, the two as one letter, that folded), in order of the first two."""
+    rows = []
+    for code in (*range(0xC0, 0x500), *range(0x1E00, 0x1F00)):
+        parts = unicodedata.decomposition(chr(code)).split()
+        if len(parts) == 2 and not parts[0].startswith("<"):
+            rows.append((int(parts[0], 16), int(parts[1], 16), code, ord(_folded(chr(code)))))
+    return np.array(sorted(rows), np.uint32)
+
+
+COMPOSITIONS = _compositions()

@@ -1,0 +1,95 @@
+"""What a token is: the one statement of the rules, as regular expressions.
+
+The compiled scanner builds its character tables from these classes, and is tested against
+``token_pattern``.
+"""
+
+from functools import cache
+from typing import Any
+
+SPACE = r"[\p{White_Space}\p{Cc}\u200b\ufeff]"
+# What stays with the character before it: accents, joiners, soft hyphens, skin tones.
+MARK = r"[[\p{M}\p{Cf}\p{Emoji_Modifier}\uff9e\uff9f]--[\u200b\ufeff]]"
+# These scripts put no space between words, so each character is a token.
+IDEOGRAPH = r"[[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&[\p{L}\p{Nl}]]"
+LETTER = rf"[\p{{L}}--{IDEOGRAPH}--[\uff9e\uff9f\u02bc]]"
+DIGIT = r"\p{Nd}"
+UPPER = r"[\p{Lu}\p{Lt}]"
+LOWER = r"\p{Ll}"
+PICTOGRAPH = rf"[\p{{Extended_Pictographic}}--{LETTER}]"
+FLAG_HALF = r"\p{Regional_Indicator}"
+APOSTROPHE = r"['’\u02bc]"
+WORD_JOINER = r"[_&@]"
+NUMBER_JOINER = r"[\-/,:]"
+REPEATING = r"[.\-!?*=_`'~+<>/#]"
+URL_STOP = r"[<>\"“”«»]"
+URL_TRAILER = r"[.,;:!?'’)\]}]"
+SENTENCE_END = r"[.!?…。！？।؟]"
+CLOSER = r"[\p{Pe}\p{Pf}\"']"
+LINE_BREAK = r"[\n\r\v\f\x85\u2028\u2029]"
+
+URL_OPENINGS = ("http://", "https://", "ftp://", "www.")
+CLITICS = ("s", "d", "m", "re", "ve", "ll")
+
+# These keep their full stop in any case, and a name may follow them.
+TITLES = """
+    mr mrs ms messrs dr drs prof gen lt col maj sgt capt cmdr adm cpl pvt brig gov sen sens rep
+    reps rev hon pres supt atty st mt ft vs sr sra srta sres dra lic ing gral sta sto dña avda
+    """.split()
+# These keep it too, but may end a sentence.
+ABBREVIATIONS = """
+    inc corp co ltd bros jr esq dept univ assn ave blvd rd hwy etc approx vol pp ext tel
+    jan feb apr jun jul aug sep sept oct nov dec tues thu thur thurs fri
+    ala ariz calif colo conn fla kan ky md mich minn neb nev okla tenn vt wis wyo
+    cía ud uds pág núm ene abr dic
+    """.split()
+# Without a capital these are ordinary words.
+CAPITALISED_ABBREVIATIONS = "Mass Ill Wash Miss Ore Pa Va Ga La Mo Del Ind Ark Mont Mar Fig".split()
+
+
+def _any_case(words: list[str] | tuple[str, ...]) -> str:
+    # Spelled out because the ignore-case flag also folds look-alikes such as the long s.
+    return "|".join("".join(f"[{c}{c.upper()}]" for c in word) for word in words)
+
+
+_ALPHANUMERIC = f"[{LETTER}{DIGIT}]"
+_WORD_CHARACTER = f"[{LETTER}{DIGIT}{MARK}]"
+_WORD_END = f"(?!{_WORD_CHARACTER})"
+_CLITIC = f"{APOSTROPHE}(?:{_any_case(CLITICS)}){_WORD_END}"
+_NEGATION = f"[nN]{APOSTROPHE}[tT]{_WORD_END}"
+_JOINER = f"""(?:
+      {WORD_JOINER}(?={_ALPHANUMERIC})                       # AT&T, snake_case, me@example
+    | (?<={DIGIT}){NUMBER_JOINER}(?={DIGIT})                 # 11/9/89, 23,000
+    | (?!(?<={LOWER})\\.{UPPER}{LOWER})\\.(?={_ALPHANUMERIC})  # 1.00, U.S, not "left.Then"
+    | (?!{_CLITIC})(?<!{DIGIT}){APOSTROPHE}(?={LETTER})      # O'Neill
+)"""
+_URL_CHARACTER = f"[^{SPACE}{URL_STOP}]"
+_INITIAL = f"[{UPPER}{LOWER}]{MARK}?"
+
+_TOKEN = f"""
+      (?:{_any_case(URL_OPENINGS)})
+      (?:{URL_TRAILER}*+{_URL_CHARACTER})+
+    | {_NEGATION}
+    | {_CLITIC}
+    | (?: {_INITIAL}                                         # M.
+        | {LETTER}{{1,2}}(?:\\.(?!(?<={LOWER}\\.){UPPER}{LOWER}){LETTER}{{1,2}}){{1,5}}  # U.S., Ph.D.
+        | {_any_case(TITLES + ABBREVIATIONS)}
+        | {"|".join(CAPITALISED_ABBREVIATIONS)}
+      ) \\.(?![{LETTER}{DIGIT}{MARK}.])
+    | (?:{_any_case(TITLES)})(?<={LOWER})\\.(?={UPPER}{LOWER})  # Mr.Smith
+    | {LETTER}(?:\\+\\+|\\#){_WORD_END}                        # C++
+    | (?:[@\\#](?={LETTER}))?{_ALPHANUMERIC}(?:(?!{_NEGATION}){_WORD_CHARACTER}|{_JOINER})*+
+    | {PICTOGRAPH}(?:(?<=\\u200d){PICTOGRAPH}|{MARK})*+
+    | (?:{FLAG_HALF}{{2}}|(?P<repeated>{REPEATING})(?P=repeated)*+|[^{SPACE}]){MARK}*+
+"""
+
+
+@cache
+def compiled(pattern: str) -> Any:
+    import regex
+
+    return regex.compile(pattern, regex.VERSION1)
+
+
+def token_pattern() -> Any:
+    return compiled(f"(?x){_TOKEN}")
