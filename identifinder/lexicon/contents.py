@@ -1,0 +1,113 @@
+"""A lexicon, and its form in a file."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from identifinder.arrays import Bytes
+from identifinder.container import Arrays, Metadata, checked_array, write_container
+from identifinder.errors import ModelError
+from identifinder.files import StrPath
+
+KIND = "lexicon"
+DIMENSION_STEP = 16
+MAX_DIMENSIONS = 128
+MAX_PHRASE_LIST = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Vectors and traits of words, and lists of names.
+
+    A token takes the entry with its exact form, or else the first with its lower-case form.
+
+    Attributes:
+        licence: The terms of use, and whom to credit.
+        words: One form a line, in NFC, most frequent first.
+        vectors: ``[word, D / 2]``. Byte ``j`` holds dimension ``j`` in its low four bits and
+            ``j + D / 2`` in its high four, and a value is ``(bits - 7.5) / 7.5``. The most
+            useful dimensions come first.
+        traits: ``[word, trait]``, categories named by ``trait_names``. 0 is "not known".
+        phrases: One name of several words a line, matched whatever its case.
+        phrase_lists: The list that each phrase is on, from 1 to 15.
+    """
+
+    name: str
+    licence: str = field(repr=False)
+    words: str = field(repr=False)
+    vectors: Bytes = field(repr=False)
+    traits: NDArray[np.uint16] = field(repr=False)
+    trait_names: tuple[str, ...]
+    phrases: str = field(default="", repr=False)
+    phrase_lists: Bytes = field(default_factory=lambda: np.zeros(0, np.uint8), repr=False)
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    @property
+    def dimensions(self) -> int:
+        return 2 * int(self.vectors.shape[1])
+
+    def arrays(self) -> tuple[Metadata, Arrays]:
+        """What a file holds of this lexicon."""
+        metadata = {"name": self.name, "licence": self.licence, "traits": list(self.trait_names)}
+        return metadata, {
+            "words": np.frombuffer(self.words.encode(), np.uint8),
+            "vectors": self.vectors,
+            # Trait by trait, because that compresses better in a wheel.
+            "traits": self.traits.T,
+            "phrases": np.frombuffer(self.phrases.encode(), np.uint8),
+            "phrase_lists": self.phrase_lists,
+        }
+
+    @classmethod
+    def from_arrays(cls, metadata: Metadata, arrays: Arrays) -> "Lexicon":
+        """The inverse of ``arrays``. Raises ``ModelError`` unless every part fits the others."""
+        name, licence, trait_names = map(metadata.get, ("name", "licence", "traits"))
+        if not (isinstance(name, str) and isinstance(licence, str) and _are_names(trait_names)):
+            raise ModelError("the file is damaged: the lexicon's description is unreadable")
+        words, word_count = _lines(arrays, "words")
+        phrases, phrase_count = _lines(arrays, "phrases")
+        vectors = checked_array(arrays, "vectors", np.uint8, (word_count, None))
+        if 2 * vectors.shape[1] not in range(DIMENSION_STEP, MAX_DIMENSIONS + 1, DIMENSION_STEP):
+            raise ModelError("the file is damaged: vectors has the wrong type or shape")
+        trait_names = tuple(metadata["traits"])
+        traits = checked_array(arrays, "traits", np.uint16, (len(trait_names), word_count))
+        lists = checked_array(
+            arrays, "phrase_lists", np.uint8, (phrase_count,), below=MAX_PHRASE_LIST + 1
+        )
+        if not lists.all():
+            raise ModelError("the file is damaged: phrase_lists is out of range")
+        traits = np.ascontiguousarray(traits.T)
+        return cls(name, licence, words, vectors, traits, trait_names, phrases, lists)
+
+    def save(self, path: StrPath) -> None:
+        """Write a file that ``load_lexicon`` reads."""
+        metadata, arrays = self.arrays()
+        self.from_arrays(metadata, arrays)
+        write_container(path, KIND, metadata, arrays)
+
+
+def _are_names(names: Any) -> bool:
+    return (
+        isinstance(names, list)
+        and all(isinstance(name, str) for name in names)
+        and len(set(names)) == len(names)
+    )
+
+
+def _lines(arrays: Arrays, name: str) -> tuple[str, int]:
+    """The text in an array, and how many lines it has."""
+    encoded = checked_array(arrays, name, np.uint8, (None,))
+    try:
+        text = encoded.tobytes().decode()
+    except UnicodeDecodeError:
+        raise ModelError(f"the file is damaged: {name} is not UTF-8") from None
+    if not text:
+        return text, 0
+    breaks = encoded == ord("\n")
+    if breaks[0] or breaks[-1] or (breaks[1:] & breaks[:-1]).any():
+        raise ModelError(f"the file is damaged: {name} has an empty entry")
+    return text, int(np.count_nonzero(breaks)) + 1

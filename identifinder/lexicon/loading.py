@@ -1,0 +1,53 @@
+"""Finding a lexicon: by name, by path, or by the words it has to cover."""
+
+import os
+from collections.abc import Mapping
+
+from identifinder.container import read_container, shipped
+from identifinder.errors import ModelError
+from identifinder.files import StrPath
+from identifinder.lexicon.contents import KIND, Lexicon
+
+SHIPPED = ("en", "es")
+
+# The rare end of a vocabulary from the web holds the common words of every language.
+_COMMON_WORDS = 20_000
+_ENOUGH_COVERAGE = 0.55
+_UNRIVALLED_COVERAGE = 0.8
+
+
+def load_lexicon(name_or_path: StrPath) -> Lexicon:
+    """Read a shipped lexicon, "en" or "es", or a file."""
+    path = shipped(f"{name_or_path}.lex") if name_or_path in SHIPPED else name_or_path
+    if name_or_path not in SHIPPED and not os.path.exists(path):
+        raise ModelError(
+            f"{os.fspath(path)}: no such lexicon: give {', '.join(SHIPPED)} or the path of a "
+            "file made by `identifinder lexicon`"
+        )
+    metadata, arrays = read_container(path, KIND)
+    try:
+        return Lexicon.from_arrays(metadata, arrays)
+    except ModelError as error:
+        raise ModelError(f"{os.fspath(path)}: {error}") from None
+
+
+def covering_lexicon(word_counts: Mapping[str, int]) -> Lexicon | None:
+    """The shipped lexicon for the language of a text with these words, if there is one."""
+    best, to_beat = None, _ENOUGH_COVERAGE
+    for name in SHIPPED:
+        lexicon = load_lexicon(name)
+        share = coverage(lexicon, word_counts)
+        if share > to_beat:
+            best, to_beat = lexicon, share
+        if share > _UNRIVALLED_COVERAGE:
+            break
+    return best
+
+
+def coverage(lexicon: Lexicon, word_counts: Mapping[str, int]) -> float:
+    """The share of the alphabetic tokens that are among the lexicon's common words."""
+    head = lexicon.words.split("\n", _COMMON_WORDS)[:_COMMON_WORDS]
+    common = {word.lower() for word in head}
+    counts = [(word.lower(), count) for word, count in word_counts.items() if word.isalpha()]
+    total = sum(count for _, count in counts)
+    return sum(count for word, count in counts if word in common) / total if total else 0.0
