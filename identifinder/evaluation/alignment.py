@@ -1,0 +1,127 @@
+"""Pairing gold and predicted entities one to one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from identifinder.document import Document, Entity
+from identifinder.errors import InputError, warn
+from identifinder.evaluation.lineup import line_up
+
+Seen = Callable[[str], bool]
+
+
+class Kind(StrEnum):
+    """How a name came out. With type and boundary both wrong, it is missed and another spurious."""
+
+    CORRECT = "correct"
+    MISSED = "missed"
+    SPURIOUS = "spurious"
+    WRONG_TYPE = "wrong type"
+    WRONG_BOUNDARY = "wrong boundary"
+
+
+class Match(NamedTuple):
+    """For a missed name, ``denial`` is the model's probability that there is no name here."""
+
+    kind: Kind
+    gold: Entity | None
+    predicted: Entity | None
+    denial: float | None = None
+
+    @property
+    def confidence(self) -> float | None:
+        """How sure the system is of its own reading, if it says."""
+        return self.denial if self.predicted is None else self.predicted.confidence
+
+    @property
+    def entities(self) -> list[Entity]:
+        """Those of the two that are there, gold first."""
+        return [entity for entity in (self.gold, self.predicted) if entity is not None]
+
+
+class Aligned(NamedTuple):
+    """A gold document, with every scored entity of either side in exactly one match."""
+
+    document: Document
+    matches: list[Match]
+    seen: Seen | None
+
+
+def align(
+    gold: Sequence[Document], predicted: Sequence[Document], seen: Seen | None = None
+) -> list[Aligned]:
+    """Align the labelled gold documents, leaving out what their annotators did not look for."""
+    if not gold:
+        raise InputError("there are no gold documents to score against")
+    unlabelled = sum(not document.labelled for document in gold)
+    if unlabelled == len(gold):
+        raise InputError(
+            "the gold documents are not labelled, so there is nothing to score against"
+        )
+    entities = line_up(gold, predicted)
+    if unlabelled:
+        warn(f"not scored, as nobody labelled them: {unlabelled:,} of {len(gold):,} documents")
+    return [
+        Aligned(document, _matches(document, found), seen)
+        for document, found in zip(gold, entities, strict=True)
+        if document.labelled
+    ]
+
+
+def _matches(document: Document, predicted: list[Entity]) -> list[Match]:
+    gold = document.entities
+    if document.classes is not None:
+        gold = [entity for entity in gold if entity.label in document.classes]
+        predicted = [entity for entity in predicted if entity.label in document.classes]
+    correct, gold, predicted = _pair_equal(gold, predicted, lambda e: (e.start, e.end, e.label))
+    retyped, gold, predicted = _pair_equal(gold, predicted, lambda e: (e.start, e.end))
+    matches = [Match(Kind.CORRECT, *pair) for pair in correct]
+    matches += [Match(Kind.WRONG_TYPE, *pair) for pair in retyped]
+    for label in sorted({entity.label for entity in (*gold, *predicted)}):
+        matches += _pair_overlapping(_of_class(gold, label), _of_class(predicted, label))
+    if document.unlabelled_spans:
+        matches = [match for match in matches if not _is_unknowable(match, document)]
+    return sorted(matches, key=lambda match: match.entities[0].start)
+
+
+def _pair_equal(
+    gold: list[Entity], predicted: list[Entity], key: Callable[[Entity], Hashable]
+) -> tuple[list[tuple[Entity, Entity]], list[Entity], list[Entity]]:
+    """The pairs with the same key, then what is left of each side."""
+    waiting = defaultdict(list)
+    for entity in predicted:
+        waiting[key(entity)].append(entity)
+    pairs, unpaired = [], []
+    for entity in gold:
+        if partners := waiting.get(key(entity)):
+            pairs.append((entity, partners.pop()))
+        else:
+            unpaired.append(entity)
+    return pairs, unpaired, [entity for group in waiting.values() for entity in group]
+
+
+def _of_class(entities: Iterable[Entity], label: str) -> list[Entity]:
+    """Rightmost first, so that popping goes through the text from the left."""
+    chosen = [entity for entity in entities if entity.label == label]
+    return sorted(chosen, key=lambda entity: (entity.start, entity.end), reverse=True)
+
+
+def _pair_overlapping(gold: list[Entity], predicted: list[Entity]) -> Iterator[Match]:
+    """Pair from the left, which makes the most pairs when neither side overlaps itself."""
+    while gold or predicted:
+        if not predicted or (gold and gold[-1].end <= predicted[-1].start):
+            yield Match(Kind.MISSED, gold.pop(), None)
+        elif not gold or predicted[-1].end <= gold[-1].start:
+            yield Match(Kind.SPURIOUS, None, predicted.pop())
+        else:
+            yield Match(Kind.WRONG_BOUNDARY, gold.pop(), predicted.pop())
+
+
+def _is_unknowable(match: Match, document: Document) -> bool:
+    """Whether this is a prediction that no gold name answers, on text that nobody annotated."""
+    entity = match.entities[0]
+    return match.kind is Kind.SPURIOUS and any(
+        start < entity.end and entity.start < end for start, end in document.unlabelled_spans
+    )
