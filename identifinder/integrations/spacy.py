@@ -1,0 +1,149 @@
+"""The spaCy component: ``nlp.add_pipe("identifinder", config={"model": "en"})``.
+
+spaCy imports this module for every pipeline it makes, so the tagger is imported only on use.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from spacy.language import Language
+from spacy.scorer import get_ner_prf
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import minibatch
+
+import identifinder
+from identifinder.document import Entity
+from identifinder.errors import warn
+
+if TYPE_CHECKING:
+    from identifinder.tagger import Tagger
+
+__all__ = ["Recogniser"]
+
+Alignment = Literal["strict", "contract", "expand"]
+
+_MODEL_FILE = "model.idf"
+
+
+class Recogniser:
+    """Sets ``doc.ents`` from the text of each ``Doc``. The settings are those of the factory."""
+
+    def __init__(
+        self,
+        model: str,
+        confidence: bool,
+        min_confidence: float,
+        alignment: Alignment,
+        overwrite: bool,
+    ) -> None:
+        self._model = model
+        self._tagger: Tagger | None = None
+        self._options: dict[str, Any] = {"confidence": confidence, "min_confidence": min_confidence}
+        self._alignment = alignment
+        self._overwrite = overwrite
+        self._has_warned = False
+
+    @property
+    def tagger(self) -> "Tagger":
+        """Loaded on first use: a saved pipeline must not need the file that it was made from."""
+        if self._tagger is None:
+            self._tagger = identifinder.load(self._model)
+        return self._tagger
+
+    @tagger.setter
+    def tagger(self, tagger: "Tagger") -> None:
+        self._tagger = tagger
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.tagger.labels)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return self._annotate(doc, self.tagger.tag(doc.text, **self._options).entities)
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            tagged = self.tagger.tag_many([doc.text for doc in batch], **self._options)
+            for doc, document in zip(batch, tagged, strict=True):
+                yield self._annotate(doc, document.entities)
+
+    def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
+        """What ``nlp.evaluate`` and ``spacy benchmark accuracy`` call."""
+        return get_ner_prf(examples)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        self.tagger.save(Path(path) / _MODEL_FILE)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._tagger = identifinder.load(Path(path) / _MODEL_FILE)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        with TemporaryDirectory() as folder:
+            self.to_disk(folder)
+            return (Path(folder) / _MODEL_FILE).read_bytes()
+
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            (Path(folder) / _MODEL_FILE).write_bytes(content)
+            return self.from_disk(folder)
+
+    def _annotate(self, doc: Doc, entities: Sequence[Entity]) -> Doc:
+        spans = [] if self._overwrite else list(doc.ents)
+        earlier = {token for span in spans for token in range(span.start, span.end)}
+        free_from = 0
+        for entity in entities:
+            span = doc.char_span(
+                entity.start, entity.end, entity.label, alignment_mode=self._alignment
+            )
+            if not span or span.start < free_from:
+                self._warn_of_loss(entity)
+            elif earlier.isdisjoint(range(span.start, span.end)):
+                if entity.confidence is not None:
+                    span._.confidence = entity.confidence
+                spans.append(span)
+                free_from = span.end
+        doc.set_ents(spans)
+        return doc
+
+    def _warn_of_loss(self, entity: Entity) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            hint = '; alignment="expand" widens them to whole tokens' * (
+                self._alignment != "expand"
+            )
+            warn(
+                f"names that spaCy's tokens cannot hold are left out, such as {entity.text!r}{hint}"
+            )
+
+
+@Language.factory(
+    "identifinder",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
+    default_config={
+        "model": None,
+        "confidence": False,
+        "min_confidence": 0.0,
+        "alignment": "strict",
+        "overwrite": False,
+    },
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_recogniser(
+    nlp: Language,
+    name: str,
+    model: str | None,
+    confidence: bool,
+    min_confidence: float,
+    alignment: Alignment,
+    overwrite: bool,
+) -> Recogniser:
+    if (confidence or min_confidence) and not Span.has_extension("confidence"):
+        Span.set_extension("confidence", default=None)
+    if model is None:
+        model = "es" if nlp.lang == "es" else "en"
+    return Recogniser(model, confidence or min_confidence > 0, min_confidence, alignment, overwrite)
