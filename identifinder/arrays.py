@@ -30,3 +30,8 @@ def bounds_of(lengths: Any) -> Indices:
     bounds = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=bounds[1:])
     return bounds
+
+
+def owners_of(bounds: Indices) -> Indices:
+    """For each place that ``bounds`` covers, the item that spans it."""
+    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))

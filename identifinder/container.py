@@ -1,7 +1,7 @@
 """The file that holds a model or a lexicon: a checksummed header, JSON, and plain arrays.
 
-    magic (8) | version (4) | body length (8) | SHA-256 of the body (32) | zeros to 64 bytes
-    body: JSON length (8) | JSON | arrays, little-endian, each starting at a multiple of 64
+magic (8) | version (4) | body length (8) | SHA-256 of the body (32) | zeros to 64 bytes
+body: JSON length (8) | JSON | arrays, little-endian, each starting at a multiple of 64
 """
 
 import hashlib

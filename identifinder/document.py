@@ -5,6 +5,8 @@ from typing import Any
 
 import msgspec
 
+from identifinder.errors import InputError
+
 Span = tuple[int, int]
 
 
@@ -67,3 +69,9 @@ class Document(msgspec.Struct, repr_omit_defaults=True):
         from identifinder.formats.html import highlighted
 
         return highlighted(self)
+
+
+def document_error(document: Document, cause: str) -> InputError:
+    """An error that says which document is at fault."""
+    name = repr(document.text[:30]) if document.id is None else document.id
+    return InputError(f"document {name}: {cause}")

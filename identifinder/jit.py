@@ -26,15 +26,38 @@ def kernel(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def subroutine(function: Function) -> Function:
+    """A kernel for other kernels to call. Python cannot, which makes it quicker to compile."""
+    return _internal(function, forceinline=False)
+
+
 def inlined(function: Function) -> Function:
-    """A kernel that is merged into the kernels that call it. Python cannot call it."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(function, _nrt=False, error_model="numpy", **options))
+    """A subroutine that is merged into its callers."""
+    return _internal(function, forceinline=True)
 
 
 def allocating_kernel(function: Function) -> Function:
     """A kernel that may create arrays."""
     return _compile(function)
+
+
+def specialised(function: Function, *arguments: object) -> Function:
+    """A kernel for exactly these types of arguments, without the cost of finding them out."""
+    signature = tuple(numba.typeof(argument) for argument in arguments)
+    return cast(Function, cast(Any, function).compile(signature))
+
+
+class _Subroutine(numba.core.registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        # numba would compile once more for each constant that a caller passes.
+        plain = tuple(numba.types.unliteral(argument) for argument in arguments)
+        return super().get_call_template(plain, keywords)
+
+
+def _internal(function: Function, forceinline: bool) -> Function:
+    options = {"nopython": True, "_nrt": False, "error_model": "numpy", "forceinline": forceinline}
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, _Subroutine(function, targetoptions=options | wrappers))
 
 
 def _compile(function: Function, **options: bool) -> Function:

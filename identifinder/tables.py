@@ -10,7 +10,7 @@ from identifinder.jit import inlined, kernel
 
 MISSING = -1
 
-_SEED = np.uint64(0x243F6A8885A308D3)
+EMPTY_KEY = np.uint64(0x243F6A8885A308D3)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
@@ -24,12 +24,12 @@ def mix(key: np.uint64, value: int | np.integer) -> np.uint64:
 
 @inlined
 def key_of(value: int | np.integer) -> np.uint64:
-    return mix(_SEED, value)
+    return mix(EMPTY_KEY, value)
 
 
 @inlined
 def hash_codes(codes: Codes, start: int, end: int) -> np.uint64:
-    key = _SEED
+    key = EMPTY_KEY
     for position in range(start, end):
         key = mix(key, codes[np.uint64(position)])
     return key
@@ -43,7 +43,7 @@ def mix_all(keys: Keys | np.uint64, values: object) -> Keys:
 
 def keys_of(values: object) -> Keys:
     """``key_of`` over an array."""
-    return mix_all(_SEED, values)
+    return mix_all(EMPTY_KEY, values)
 
 
 def empty_table(entries: int) -> Keys:
@@ -56,6 +56,16 @@ def table_of(keys: Keys) -> Keys:
     table = empty_table(len(keys))
     _insert_all(table, keys)
     return table
+
+
+def distinct(keys: Keys) -> tuple[Indices, Indices]:
+    """Number the keys in order of appearance: each key's number, each number's first place."""
+    numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
+    # Most inputs repeat themselves, and a small table stays in the processor's cache.
+    entries = 1 << 14
+    while (count := _number(empty_table(min(entries, len(keys))), keys, numbers, firsts)) < 0:
+        entries *= 8
+    return numbers, firsts[:count].copy()
 
 
 def find_all(table: Keys, keys: Keys) -> Indices:
@@ -100,3 +110,17 @@ def _insert_all(table: Keys, keys: Keys) -> None:
 def _find_all(table: Keys, keys: Keys, rows: Indices) -> None:
     for index in range(len(keys)):
         rows[index] = find(table, keys[index])
+
+
+@kernel
+def _number(table: Keys, keys: Keys, numbers: Indices, firsts: Indices) -> int:
+    """The count of distinct keys, or -1 if the table is too small."""
+    count = 0
+    for index in range(len(keys)):
+        numbers[index] = intern(table, keys[index], count)
+        if numbers[index] == count:
+            firsts[count] = index
+            count += 1
+            if 2 * count > len(table):
+                return -1
+    return count

@@ -1,0 +1,1 @@
+"""The lattice that every preset fills, and the searches over it."""

@@ -20,7 +20,7 @@ def sentence_starts(text: str, tokens: Sequence[Span]) -> list[int]:
         (start, end), (next_start, next_end) = tokens[index - 1], tokens[index]
         word, gap, following = text[start:end], text[end:next_start], text[next_start:next_end]
         # A quote or bracket that touches the full stop still belongs to the sentence.
-        stopped = _is(rules.SENTENCE_END, word) and word != "..." or (
+        stopped = (_is(rules.SENTENCE_END, word) and word != "...") or (
             stopped and _is(rules.CLOSER, word)
         )
         running_text = running_text or _is(rules.LOWER, word)

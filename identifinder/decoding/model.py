@@ -1,0 +1,83 @@
+"""What a preset must offer to be a tagger's model."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
+
+import numpy as np
+
+from identifinder.arrays import Mask
+from identifinder.container import Arrays, Metadata
+from identifinder.decoding.lattice import Lattice
+from identifinder.decoding.search import Search, new_search
+from identifinder.text.scanner import Tokens
+
+if TYPE_CHECKING:
+    from identifinder.informativeness import Statistics
+
+
+class Decoder(NamedTuple):
+    """A model made ready for one thread.
+
+    ``kernel(state, tokens, search)`` fills ``search.lattice`` for each sentence in turn, calls
+    ``decode_sentence``, and returns the number of names. ``state`` may hold a cache, which never
+    changes a result.
+    """
+
+    kernel: Callable[[Any, Tokens, Search], int]
+    state: Any
+    longest_document: int  # in tokens: what the state has room for
+
+
+class Explanation(NamedTuple):
+    """The lattice of a batch, taken apart. Rows are the batch's tokens."""
+
+    parts: dict[str, Lattice]  # they sum to the lattice, wherever that is finite
+    known: Mask  # whether training saw the word
+    informativeness: list[str]  # each word's bucket in words; empty strings if there is none
+
+
+class Model(Protocol):
+    """Never changes once made."""
+
+    # Whether the lattice needs a table of switches for each token.
+    per_token: ClassVar[bool]
+
+    @property
+    def class_count(self) -> int:
+        """The name classes and NOT_A_NAME."""
+
+    def decoder(self, longest_document: int) -> Decoder: ...
+
+    def explain(self, tokens: Tokens) -> Explanation: ...
+
+    def adapt(self, statistics: "Statistics") -> "Model":
+        """This model with the word statistics of the collection that it is about to tag."""
+
+    def summary(self) -> dict[str, str | int | float]:
+        """What ``identifinder info`` shows."""
+
+    def arrays(self) -> tuple[Metadata, Arrays]: ...
+
+    @classmethod
+    def from_arrays(cls, metadata: Metadata, arrays: Arrays) -> Self:
+        """Raises ``ModelError`` for anything that could lead a kernel astray."""
+
+
+def longest_document(tokens: Tokens) -> int:
+    return int(np.diff(tokens.sentence_bounds[tokens.document_bounds]).max(initial=0))
+
+
+def search_batch(
+    model: Model, tokens: Tokens, decoder: Decoder | None = None, **wanted: Any
+) -> Search:
+    """Decode a batch; ``wanted`` is as for ``new_search``. The names are cut to their number."""
+    decoder = decoder or model.decoder(longest_document(tokens))
+    search = new_search(
+        model.class_count,
+        per_token=model.per_token,
+        longest_sentence=int(np.diff(tokens.sentence_bounds).max(initial=1)),
+        token_count=len(tokens.starts),
+        **wanted,
+    )
+    count = decoder.kernel(decoder.state, tokens, search)
+    return search._replace(names=search.names[:count], probabilities=search.probabilities[:count])

@@ -1,0 +1,117 @@
+"""From a filled lattice to names: the step that every preset's kernel ends a sentence with."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from identifinder.arrays import Indices, Scores
+from identifinder.decoding.lattice import NOT_A_NAME, OPEN, Lattice, empty_lattice
+from identifinder.decoding.posteriors import (
+    BACKWARD,
+    FORWARD,
+    Sums,
+    empty_sums,
+    forward_backward,
+    name_probability,
+)
+from identifinder.decoding.viterbi import Trellis, empty_trellis, viterbi
+from identifinder.jit import inlined, subroutine
+from identifinder.text.scanner import Tokens
+
+# Columns of ``Search.names``: the document, and the name's tokens in the batch.
+DOCUMENT, FIRST, STOP, CLASS = range(4)
+
+
+class Search(NamedTuple):
+    """Room to decode one sentence at a time, what is asked for, and the results of a batch."""
+
+    lattice: Lattice
+    trellis: Trellis
+    sums: Sums
+    bias: Scores  # [class] see viterbi
+    names: Indices  # [name, column]
+    # Each of these is filled only if it has room.
+    probabilities: Scores  # [name]
+    posteriors: Scores  # [token, class]
+    record: Scores  # [token, move, class] the emissions of the whole batch
+
+
+def new_search(
+    class_count: int,
+    *,
+    per_token: bool,
+    longest_sentence: int,
+    token_count: int,
+    bias: float = 0.0,
+    confidence: bool = False,
+    posteriors: bool = False,
+    record: bool = False,
+) -> Search:
+    """``bias`` is added to the score of a path for each name in it."""
+    lattice = empty_lattice(longest_sentence, class_count, per_token=per_token)
+    biases = np.full(lattice.emissions.shape[2], -np.inf, np.float32)
+    biases[:class_count], biases[NOT_A_NAME] = bias, 0
+    return Search(
+        lattice,
+        empty_trellis(longest_sentence, class_count),
+        empty_sums(lattice if confidence or posteriors else Lattice(*(a[:0] for a in lattice))),
+        biases,
+        np.empty((token_count, 4), np.int32),
+        np.empty(token_count * confidence, np.float32),
+        np.empty((token_count * posteriors, class_count), np.float32),
+        np.empty((token_count * record, *lattice.emissions.shape[1:]), np.float32),
+    )
+
+
+@subroutine
+def decode_sentence(
+    search: Search, tokens: Tokens, document: int, sentence: int, count: int
+) -> int:
+    """Decode ``search.lattice``, whose row 0 is this sentence's first token.
+
+    Its names are put after the ``count`` found so far. Returns the new count.
+    """
+    first = np.int64(tokens.sentence_bounds[sentence])
+    length = tokens.sentence_bounds[sentence + 1] - first
+    emissions, trellis, names = search.lattice.emissions, search.trellis, search.names
+    if len(search.record):
+        _record(search, first, length)
+    for token in range(1, length):
+        if tokens.glued[np.uint64(first + token)]:
+            for name_class in range(emissions.shape[2]):
+                emissions[token, OPEN, name_class] = -np.inf
+    viterbi(search.lattice, length, search.bias, trellis)
+    earlier = count
+    for token in range(np.uint64(length)):
+        if trellis.classes[token] != NOT_A_NAME:
+            if trellis.opens[token]:
+                names[count, DOCUMENT], names[count, CLASS] = document, trellis.classes[token]
+                names[count, FIRST] = first + np.int64(token)
+                count += 1
+            names[count - 1, STOP] = first + np.int64(token) + 1
+    if len(search.posteriors) or (len(search.probabilities) and count > earlier):
+        _add_probabilities(search, first, length, earlier, count)
+    return count
+
+
+@inlined
+def _add_probabilities(search: Search, first: int, length: int, earlier: int, count: int) -> None:
+    forward_backward(search.lattice, length, search.sums)
+    names, masses = search.names, search.sums.masses
+    for name in range(earlier, count if len(search.probabilities) else earlier):
+        search.probabilities[name] = name_probability(
+            search.sums, names[name, FIRST] - first, names[name, STOP] - first, names[name, CLASS]
+        )
+    for token in range(length if len(search.posteriors) else 0):
+        for name_class in range(search.posteriors.shape[1]):
+            inside = masses[token, FORWARD, name_class] * masses[token, BACKWARD, name_class]
+            search.posteriors[first + token, name_class] = inside
+
+
+@inlined
+def _record(search: Search, first: int, length: int) -> None:
+    for token in range(length):
+        for move in range(search.record.shape[1]):
+            for name_class in range(search.record.shape[2]):
+                score = search.lattice.emissions[token, move, name_class]
+                search.record[first + token, move, name_class] = score
