@@ -1,0 +1,16 @@
+"""``identifinder convert``: rewrite files in another format."""
+
+import argparse
+
+from identifinder.commands import options
+from identifinder.progress import track
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input_arguments(parser)
+    options.add_output_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    documents = track(options.input_documents(arguments), "converting", "documents")
+    options.write_documents(documents, arguments)

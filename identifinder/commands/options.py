@@ -1,0 +1,110 @@
+"""The input and output options that the commands share."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
+
+from identifinder import formats
+from identifinder.document import Document
+from identifinder.files import StrPath
+from identifinder.formats.inputs import READERS
+from identifinder.formats.outputs import WRITERS
+from identifinder.formats.settings import OffsetUnit, Split
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add ``FILE...`` (as ``arguments.files``) and the options that say how to read it."""
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="files or folders; none, or -, is standard input"
+    )
+    add = parser.add_argument_group("reading", "Formats and encodings are detected.").add_argument
+    add("--format", choices=READERS, metavar="FORMAT", help=f"one of {', '.join(READERS)}")
+    add("--encoding", help="such as utf-8, cp1251 or shift_jis")
+    add(
+        "--split",
+        choices=get_args(Split),
+        default="file",
+        help="what a document is in plain text (default: file)",
+    )
+    for name, content in (("text", "text or tokens"), ("label", "spans or tags"), ("id", "id")):
+        add(
+            f"--{name}-key",
+            f"--{name}-column",
+            metavar="NAME",
+            help=f"the JSON key, or the column's name or number, of the {content}",
+        )
+    add(
+        "--id-labels",
+        metavar="NAMES",
+        help="the names of integer tags from 0 on: O,B-PER,I-PER or a file with one a line",
+    )
+    add("--offsets", choices=get_args(OffsetUnit), help="what the spans' offsets count")
+    add(
+        "--keep-empty",
+        action="store_true",
+        help="take doccano and PubTator records without spans as free of names",
+    )
+    add("--skip-bad", action="store_true", help="report a bad record and go on")
+
+
+def read_options(arguments: argparse.Namespace) -> formats.ReadOptions:
+    return formats.ReadOptions(
+        format=arguments.format,
+        encoding=arguments.encoding,
+        split=arguments.split,
+        text_key=arguments.text_key,
+        label_key=arguments.label_key,
+        id_key=arguments.id_key,
+        id_labels=_id_labels(arguments.id_labels) if arguments.id_labels else None,
+        offsets=arguments.offsets,
+        keep_empty=arguments.keep_empty,
+        skip_bad=arguments.skip_bad,
+    )
+
+
+def input_paths(arguments: argparse.Namespace) -> list[str]:
+    if not arguments.files and sys.stdin.isatty():
+        print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
+    return arguments.files or ["-"]
+
+
+def input_documents(
+    arguments: argparse.Namespace, files: Sequence[StrPath] | None = None
+) -> Iterator[Document]:
+    """The documents of ``FILE...``, or of other ``files`` read with the same options."""
+    paths = input_paths(arguments) if files is None else files
+    return formats.stream(paths, **read_options(arguments))
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("writing").add_argument
+    add(
+        "--to",
+        choices=WRITERS,
+        metavar="FORMAT",
+        help=f"one of {', '.join(WRITERS)} (default: by OUT's suffix, else jsonl, "
+        "or highlighted text on a terminal)",
+    )
+    add("-o", "--output", metavar="OUT", help="write here, whole or not at all")
+    add("--data-key", metavar="NAME", help="Label Studio: the text's key in a task's data")
+    add("--from-name", metavar="NAME", help="Label Studio: the name of the <Labels> tag")
+    add("--to-name", metavar="NAME", help="Label Studio: the name of the <Text> tag")
+
+
+def write_documents(documents: Iterable[Document], arguments: argparse.Namespace) -> None:
+    formats.write(
+        documents,
+        arguments.output or "-",
+        format=arguments.to,
+        data_key=arguments.data_key,
+        from_name=arguments.from_name,
+        to_name=arguments.to_name,
+    )
+
+
+def _id_labels(given: str) -> list[str]:
+    """Names between commas, as typed or as Python prints a list, or a file of them."""
+    listed = ",".join(formats.read_lines(given)) if os.path.isfile(given) else given
+    return [name for item in listed.split(",") if (name := item.strip(" []\"'"))]

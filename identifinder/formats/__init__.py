@@ -1,0 +1,106 @@
+"""Reading and writing the files that users have. Each reader and writer is imported on demand."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TypedDict, Unpack, get_args
+
+from identifinder.document import Document
+from identifinder.errors import InputError
+from identifinder.files import StrPath
+from identifinder.formats import encodings, inputs, outputs
+from identifinder.formats.findings import Findings
+from identifinder.formats.settings import OffsetUnit, ReadSettings, Split, WriteSettings
+
+__all__ = ["read", "read_lines", "stream", "write"]
+
+
+class ReadOptions(TypedDict, total=False):
+    format: str | None
+    encoding: str | None
+    split: Split
+    text_key: str | None
+    label_key: str | None
+    id_key: str | None
+    id_labels: Sequence[str] | None
+    offsets: OffsetUnit | None
+    keep_empty: bool
+    skip_bad: bool
+
+
+def read(source: StrPath | Iterable[StrPath], **options: Unpack[ReadOptions]) -> list[Document]:
+    """Read a file, a folder or several of them; ``"-"`` is standard input.
+
+    Entities come sorted and without overlaps. Whatever had to be repaired or left out is summed
+    up in one ``IdentifinderWarning``. Bad data raises ``InputError``, with its file and line.
+
+    Args:
+        format: The format's name, if it is not to be detected.
+        encoding: The encoding's name, if it is not to be detected.
+        split: Whether a plain text document is a ``"file"``, a ``"line"`` or a ``"paragraph"``.
+        text_key, label_key, id_key: The JSON key or the column (its name, or its number from 1)
+            of the text or tokens, of the spans or tags, and of the id.
+        id_labels: The names of integer tags, from 0 on.
+        offsets: What offsets count: ``"code-points"``, ``"utf-16"``, ``"utf-8"``, ``"graphemes"``.
+        keep_empty: Take doccano and PubTator records without spans as free of names.
+        skip_bad: Report a bad record and go on.
+    """
+    return list(stream(source, **options))
+
+
+def stream(
+    source: StrPath | Iterable[StrPath], **options: Unpack[ReadOptions]
+) -> Iterator[Document]:
+    """Like ``read``, but lazy. The warning comes when the last document has been taken."""
+    settings = read_settings(**options)
+    findings = Findings()
+    files = inputs.find_files(source, findings)
+
+    def readers() -> Iterator[Iterator[Document]]:
+        for file in files:
+            yield inputs.read_file(file, settings, findings)
+        findings.warn()
+
+    return chain.from_iterable(readers())
+
+
+def read_lines(path: StrPath, *, encoding: str | None = None) -> list[str]:
+    """Read a list with one item a line, in any encoding, without blank lines or edge spaces."""
+    findings = Findings()
+    with inputs.open_source(os.fspath(path), read_settings(encoding=encoding), findings) as source:
+        items = [item for line in source.lines() if (item := line.strip())]
+    findings.warn()
+    return items
+
+
+def write(
+    documents: Iterable[Document],
+    path: StrPath,
+    *,
+    format: str | None = None,
+    data_key: str | None = None,
+    from_name: str | None = None,
+    to_name: str | None = None,
+) -> None:
+    """Write documents to a file, whole or not at all; ``"-"`` is standard output.
+
+    Args:
+        format: By default the one that the path's suffix names, else JSONL.
+        data_key, from_name, to_name: For Label Studio, the names in the project's configuration.
+    """
+    settings = WriteSettings(data_key=data_key, from_name=from_name, to_name=to_name)
+    documents = [documents] if isinstance(documents, Document) else documents
+    outputs.write_documents(documents, path, format, settings)
+
+
+def read_settings(**options: Unpack[ReadOptions]) -> ReadSettings:
+    """Check the options of ``read``."""
+    choices = {"format": inputs.READERS, "split": get_args(Split), "offsets": get_args(OffsetUnit)}
+    for name, allowed in choices.items():
+        if (value := options.get(name)) is not None and value not in allowed:
+            raise InputError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
+    if encoding := options.get("encoding"):
+        options["encoding"] = encodings.canonical(encoding)
+    if isinstance(options.get("id_labels"), str):
+        raise InputError("id_labels must be a list of names, not one string")
+    return ReadSettings(**options)

@@ -1,0 +1,124 @@
+"""Our own JSONL, and records like it: a text with a list of character spans."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from identifinder.document import Document, Entity
+from identifinder.formats.json_fields import (
+    Record,
+    as_list,
+    is_span_list,
+    parse_marks,
+    parse_offsets,
+    take_id,
+    take_text,
+)
+from identifinder.formats.json_values import dump_json
+from identifinder.formats.offsets import CODE_POINTS, in_code_points
+from identifinder.formats.output import Output
+from identifinder.formats.source import Source
+from identifinder.formats.spans import settle
+
+_OTHER_SPAN_KEYS = ("spans", "ents", "label", "labels", "annotations")
+_BUFFER_BYTES = 2**16
+
+
+def span_key(source: Source, record: Record) -> str | None:
+    """The key of the record's spans, if it has any."""
+    if source.settings.label_key:
+        return (
+            source.settings.label_key if record.get(source.settings.label_key) is not None else None
+        )
+    # Twitter's records have an object called "entities", which is just another field.
+    if not isinstance(record.get("entities"), dict | None):
+        return "entities"
+    filled = (key for key in _OTHER_SPAN_KEYS if is_span_list(record.get(key)))
+    return next(filled, None) or next((k for k in ("spans", "ents") if record.get(k) == []), None)
+
+
+def document(source: Source, record: Record, usual_unit: str = CODE_POINTS) -> Document:
+    """Make a document of a record. The keys that are not taken out become its fields."""
+    text = take_text(source, record)
+    result = Document(text, id=take_id(source, record), fields=record, labelled=False)
+    _take_tokenisation(source, record, result)
+    if key := span_key(source, record):
+        marks = parse_marks(source, as_list(source, key, record.pop(key)))
+        converted = in_code_points(source, text, marks, usual_unit)
+        result.entities = settle(source, text, converted, result.tokens)
+        result.labelled = True
+        if (classes := record.pop("annotated_classes", None)) is not None:
+            result.classes = frozenset(map(str, as_list(source, "annotated_classes", classes)))
+        if unknown := record.pop("unlabelled_spans", None):
+            result.unlabelled_spans = parse_offsets(source, "unlabelled_spans", unknown, len(text))
+    elif record.get("entities", ...) is None:
+        del record["entities"]
+    return result
+
+
+def _take_tokenisation(source: Source, record: Record, result: Document) -> None:
+    length = len(result.text)
+    if record.get("tokens") == [] and not result.text.strip() or is_span_list(record.get("tokens")):
+        result.tokens = parse_offsets(source, "tokens", record.pop("tokens"), length)
+        pos = record.get("pos")
+        if isinstance(pos, list) and [type(tag) for tag in pos] == [str] * len(result.tokens):
+            result.pos = record.pop("pos")
+    if (record.get("sentences") == [] == result.tokens) or is_span_list(record.get("sentences")):
+        result.sentences = parse_offsets(source, "sentences", record.pop("sentences"), length)
+
+
+class _Tagged(msgspec.Struct, gc=False):
+    """The commonest record, which encodes faster than a dictionary."""
+
+    id: str | int | None
+    text: str
+    entities: list[Entity]
+
+
+def render(documents: Iterable[Document], output: Output) -> Iterator[bytes | bytearray]:
+    encode_into = msgspec.json.Encoder().encode_into
+    buffer = bytearray()
+    try:
+        for each in documents:
+            is_simple = (
+                each.labelled
+                and each.tokens is each.sentences is each.classes is None
+                and not (each.fields or each.unlabelled_spans)
+            )
+            record = _Tagged(each.id, each.text, each.entities) if is_simple else _record(each)
+            size = len(buffer)
+            try:
+                encode_into(record, buffer, size)
+            except (UnicodeEncodeError, TypeError):
+                del buffer[size:]
+                buffer += dump_json(record)
+            buffer.append(10)
+            if size > _BUFFER_BYTES:
+                yield buffer
+                buffer = bytearray()
+    except Exception:
+        yield buffer  # On standard output, the results before a bad record still count.
+        raise
+    yield buffer
+
+
+def _record(document: Document) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": document.id, "text": document.text}
+    if document.labelled or document.entities:
+        record["entities"] = document.entities
+    if document.tokens is not None:
+        record["tokens"] = document.tokens
+    if document.sentences is not None:
+        record["sentences"] = document.sentences
+    if document.pos is not None:
+        record["pos"] = document.pos
+    if document.classes is not None:
+        record["annotated_classes"] = sorted(document.classes)
+    if document.unlabelled_spans:
+        record["unlabelled_spans"] = document.unlabelled_spans
+    for key, value in document.fields.items():
+        while record.get(key) is not None:
+            key = f"input_{key}"
+        record[key] = value
+    return record

@@ -1,0 +1,79 @@
+"""Choosing a writer, and getting its output to a file or to standard output."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import IO
+
+from identifinder.document import Document
+from identifinder.errors import InputError
+from identifinder.files import StrPath, atomic_write
+from identifinder.formats.findings import Findings
+from identifinder.formats.output import Output, checked
+from identifinder.formats.settings import WriteSettings
+
+# Each format's name, and the module that writes it.
+WRITERS = {
+    "jsonl": "jsonl",
+    "conll": "conll",
+    "sgml": "sgml",
+    "text": "highlight",
+}
+_SUFFIXES = {
+    **dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll"),
+    **dict.fromkeys((".sgml", ".sgm"), "sgml"),
+}
+_COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
+_OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def write_documents(
+    documents: Iterable[Document], path: StrPath, format: str | None, settings: WriteSettings
+) -> None:
+    path = os.fspath(path)
+    on_terminal = path == "-" and sys.stdout.isatty()
+    format = format or ("text" if on_terminal else _format_from_suffix(path))
+    if format not in WRITERS:
+        raise InputError(f"cannot write {format!r}: the formats are {', '.join(WRITERS)}")
+    writer = import_module(f"{__package__}.{WRITERS[format]}")
+    output = Output(settings, Findings())
+    if format != "jsonl":
+        documents = checked(documents)
+    with _opened(path) as stream:
+        for piece in writer.render(documents, output):
+            if on_terminal and format != "text":
+                piece = _defused(piece if isinstance(piece, str) else piece.decode())
+            stream.write(output.encode(piece) if isinstance(piece, str) else piece)
+            if on_terminal:
+                stream.flush()
+    output.findings.warn()
+
+
+def _format_from_suffix(path: str) -> str:
+    name = Path(path.lower())
+    return _SUFFIXES.get(
+        (name.with_suffix("") if name.suffix in _COMPRESSORS else name).suffix, "jsonl"
+    )
+
+
+def _defused(text: str) -> str:
+    """Escapes that are also JSON's, for what a terminal would obey."""
+    return _OBEYED.sub(lambda match: f"\\u{ord(match[0]):04x}", text.replace("\r\n", "\n"))
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        if path == "-":
+            sys.stdout.flush()
+            stack.callback(sys.stdout.flush)
+            yield sys.stdout.buffer
+            return
+        stream = stack.enter_context(atomic_write(path))
+        if compressor := _COMPRESSORS.get(Path(path).suffix.lower()):
+            stream = stack.enter_context(import_module(compressor).open(stream, "wb"))
+        yield stream

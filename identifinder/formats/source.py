@@ -1,0 +1,166 @@
+"""One input being read: its text, its lines, and a place to report on them."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from identifinder.errors import InputError
+from identifinder.formats import encodings, limits
+from identifinder.formats.findings import SKIPPED, Findings
+from identifinder.formats.settings import ReadSettings
+
+STANDARD_INPUT = "<stdin>"
+
+
+class Source:
+    """A file or standard input. Its content can be read once, as ``text`` or as ``lines``.
+
+    Attributes:
+        head: The start of the text, for detection. Undecodable bytes are replaced in it.
+        line: The line of the record in hand, which readers keep up to date.
+        entity_lines: The line of each entity of the latest labelled document.
+        offset_unit: What the latest offsets that could tell were seen to count.
+    """
+
+    def __init__(
+        self, stream: IO[bytes], name: str, settings: ReadSettings, findings: Findings
+    ) -> None:
+        self.name = name
+        self.settings = settings
+        self.findings = findings
+        self.line = 1
+        self.entity_lines: list[int] = []
+        self.offset_unit: str | None = None
+
+        chunks = encodings.unpacked_chunks(stream)
+        start = next(chunks, b"")
+        self._encoding = settings.encoding or encodings.declared_encoding(start)
+        chunks = chain([start], chunks)
+        if self._encoding not in (None, "utf-8"):
+            chunks = encodings.transcoded(chunks, self._encoding)
+        start = next(chunks).removeprefix(codecs.BOM_UTF8)
+        self._chunks = chain([start], chunks)
+        self.head = start.decode(errors="replace")
+        self._head_is_whole = len(start) < encodings.CHUNK_BYTES // 4 - 1
+
+    @property
+    def suffix(self) -> str:
+        """The file's suffix in lower case, after that of any compression is removed."""
+        return Path(re.sub(r"\.(gz|xz|bz2)$", "", self.name.lower())).suffix
+
+    def head_lines(self) -> list[str]:
+        """The lines of the head, less one that may be cut short."""
+        lines = re.split(r"\r*\n|\r", self.head)
+        return lines if self._head_is_whole or len(lines) == 1 else lines[:-1]
+
+    def text(self) -> str:
+        """The whole text, with its line endings as they are."""
+        blocks, size = [], 0
+        for line, block in self._blocks(b"\n"):
+            size += len(block)
+            if size > limits.RECORD_BYTES:
+                raise self._too_large(None)
+            blocks.append(self._decode(block, line, skippable=False))
+        return "".join(blocks)
+
+    def lines(self, *, keep_ends: bool = False) -> Iterator[str]:
+        """Every line, lazily. One that is skipped as undecodable comes out blank."""
+        return chain.from_iterable(self._line_batches(keep_ends))
+
+    def note(self, kind: str, detail: str = "", line: int | None = None) -> None:
+        self.findings.add(kind, detail, self.name, line or self.line)
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.name, line or self.line)
+
+    def reject(self, error: InputError) -> None:
+        """Stop at a bad record, or count it if the user chose to go on."""
+        if not self.settings.skip_bad:
+            raise error from None
+        self.findings.add(SKIPPED, error.cause, error.file, error.line)
+
+    def _line_batches(self, keep_ends: bool) -> Iterator[list[str]]:
+        # Not splitlines(), which also cuts at U+2028 and U+0085 inside a JSON string or a token.
+        newline = "\r" if "\r" in self.head[:-1] and "\n" not in self.head else "\n"
+        for line, block in self._blocks(newline.encode()):
+            text = self._decode(block, line, skippable=newline == "\n")
+            del block
+            lines = text.split(newline)
+            last = lines.pop()
+            if keep_ends:
+                lines = [each + newline for each in lines]
+            if last:
+                lines.append(last)
+            if not keep_ends and "\r" in text:
+                lines = [each.rstrip("\r") for each in lines]
+            del text
+            yield lines
+
+    def _blocks(self, newline: bytes) -> Iterator[tuple[int, bytes]]:
+        """Runs of whole lines, each with the number of its first."""
+        line, pending, size = 1, [], 0
+        for chunk in self._chunks:
+            cut = chunk.rfind(newline) + 1
+            if cut:
+                pending.append(chunk[:cut])
+                yield line, _drained(pending)
+                line += chunk.count(newline)
+                size = 0
+            pending.append(chunk[cut:])
+            size += len(chunk) - cut
+            if size > limits.RECORD_BYTES:
+                raise self._too_large(line)
+        if size:
+            yield line, _drained(pending)
+
+    def _too_large(self, line: int | None) -> InputError:
+        limit = f"is over the limit of {limits.RECORD_BYTES // 2**20} MiB"
+        if line:
+            return self.error(f"the line {limit}", line)
+        advice = "use --split line or --split paragraph for plain text, or smaller files"
+        return InputError(f"this file is read whole and {limit}: {advice}", self.name)
+
+    def _decode(self, block: bytes, line: int, *, skippable: bool) -> str:
+        if self._encoding != "fallback":
+            try:
+                text = block.decode()
+            except UnicodeDecodeError as error:
+                if self._encoding is None and encodings.is_windows_1252(block):
+                    self._encoding = "fallback"
+                    first = line + block.count(b"\n", 0, error.start)
+                    kind = "file that is not UTF-8, read as Windows-1252 (Latin-1); see --encoding"
+                    self.note(kind, line=first)
+            else:
+                if not text.isascii():
+                    self._encoding = "utf-8"
+                return text
+        pieces = []
+        for number, piece in enumerate(block.split(b"\n"), line):
+            try:
+                pieces.append(self._decode_line(piece, number))
+            except InputError as error:
+                if not skippable:
+                    raise
+                self.reject(error)
+                pieces.append("")
+        return "\n".join(pieces)
+
+    def _decode_line(self, data: bytes, line: int) -> str:
+        try:
+            return data.decode()
+        except UnicodeDecodeError as error:
+            if self._encoding == "fallback" and not re.search(rb"[\x81\x8d\x8f\x90\x9d]", data):
+                return data.decode("cp1252")
+            cause = f"byte 0x{data[error.start]:02X} is not UTF-8"
+            advice = "the file is damaged, or its encoding must be named with --encoding"
+            raise self.error(f"{cause}: {advice}", line) from None
+
+
+def _drained(pieces: list[bytes]) -> bytes:
+    """Join the pieces and let go of them, so that a huge line is not held twice."""
+    whole = b"".join(pieces)
+    pieces.clear()
+    return whole

@@ -1,0 +1,92 @@
+"""The one policy for awkward spans, whatever format they come from."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from identifinder.document import Entity, Span
+from identifinder.formats import limits
+from identifinder.formats.findings import quoted
+from identifinder.formats.offsets import Mark, cuts_word
+from identifinder.formats.source import Source
+
+UNANNOTATED = "document that nobody annotated, kept as unlabelled text"
+PARTLY_ANNOTATED = "document that is only partly annotated; the rest counts as unknown"
+
+_UNFIT_FOR_LABEL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def settle(
+    source: Source, text: str, marks: Sequence[Mark], tokens: Sequence[Span] | None = None
+) -> list[Entity]:
+    """Turn marks in code points into sorted entities without overlaps, and report each change.
+
+    Whitespace at the edges is trimmed. Of two spans that overlap the longer stays, then the
+    earlier, then the first listed. A span that ends inside a token stays as it was marked.
+    """
+    kept = [mark for mark in marks if _tidy(source, text, mark)]
+    if any(left.end > right.start for left, right in pairwise(kept)):
+        kept = _without_overlaps(source, text, kept)
+    edges = {edge for token in tokens for edge in token} if tokens and kept else None
+    for mark in kept:
+        if (
+            cuts_word(text, mark.start) or cuts_word(text, mark.end)
+            if edges is None
+            else mark.start not in edges or mark.end not in edges
+        ):
+            kind = "span that begins or ends inside a token, kept as marked"
+            source.note(kind, _shown(text, mark), mark.line)
+    source.entity_lines = [mark.line or source.line for mark in kept]
+    return [Entity(m.start, m.end, m.label, text[m.start : m.end], m.confidence) for m in kept]
+
+
+@lru_cache(maxsize=1024)
+def label_fault(label: str) -> str | None:
+    """Why ``label`` cannot be one, if it cannot."""
+    if not label.strip():
+        return "a span has an empty label"
+    if len(label) > limits.LABEL_LENGTH:
+        return f"the label {quoted(label)} is over the limit of {limits.LABEL_LENGTH:,} characters"
+    if _UNFIT_FOR_LABEL.search(label):
+        return f"the label {quoted(label)} holds a line break or a control character"
+    return None
+
+
+def _tidy(source: Source, text: str, mark: Mark) -> bool:
+    """Trim the mark in place, and say whether anything is left of it."""
+    mark.label = mark.label.strip()
+    if fault := label_fault(mark.label):
+        raise source.error(fault, mark.line)
+    covered = text[mark.start : mark.end]
+    name = covered.strip()
+    if not name:
+        source.note("empty span dropped", f"{mark.label} at {mark.start}", mark.line)
+    elif name != covered:
+        source.note("span with whitespace at an edge, trimmed", _shown(text, mark), mark.line)
+        mark.start += len(covered) - len(covered.lstrip())
+        mark.end = mark.start + len(name)
+    return bool(name)
+
+
+def _without_overlaps(source: Source, text: str, marks: list[Mark]) -> list[Mark]:
+    taken = bytearray(max(mark.end for mark in marks))
+    kept: dict[Span, Mark] = {}
+    for mark in sorted(marks, key=lambda mark: (mark.start - mark.end, mark.start)):
+        twin = kept.get((mark.start, mark.end))
+        if twin and twin.label == mark.label:
+            source.note("repeated span dropped", _shown(text, mark), mark.line)
+        elif twin:
+            detail = f"{_shown(text, mark)}, besides {twin.label}"
+            source.note("second label on one span dropped", detail, mark.line)
+        elif taken.find(1, mark.start, mark.end) >= 0:
+            kind = "nested or overlapping span dropped for a longer one"
+            source.note(kind, _shown(text, mark), mark.line)
+        else:
+            taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
+            kept[mark.start, mark.end] = mark
+    return [kept[span] for span in sorted(kept)]
+
+
+def _shown(text: str, mark: Mark) -> str:
+    return f"{quoted(text[mark.start : min(mark.end, mark.start + 100)])} as {mark.label}"
