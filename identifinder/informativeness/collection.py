@@ -10,8 +10,8 @@ from identifinder import errors
 from identifinder.arrays import Counts
 from identifinder.document import Document
 from identifinder.informativeness.scores import Scores
-from identifinder.informativeness.statistics import Statistics, batches, checked, text_of
-from identifinder.text.scanner import Tokens, scan
+from identifinder.informativeness.statistics import Statistics, checked, passage_bounds, text_of
+from identifinder.text.scanner import Tokens
 
 # About the length of the paper's threads.
 PASSAGE_LENGTH = 400
@@ -27,7 +27,11 @@ def score(
 
 
 def collect(
-    texts: Iterable[str | Document], *, passages: int | None = None, warn: bool = True
+    texts: Iterable[str | Document],
+    *,
+    passages: int | None = None,
+    split_tokens: bool = False,
+    warn: bool = True,
 ) -> Statistics:
     """Count a collection, with passages of about 400 tokens standing in for missing documents.
 
@@ -37,31 +41,25 @@ def collect(
     Args:
         passages: Ignore all boundaries and use passages of about this many tokens. With 0, take
             the documents as they are, whatever they look like.
+        split_tokens: As for `Statistics`.
         warn: Whether to say that passages stood in.
     """
-    if passages is not None and passages < 0:
-        raise errors.InputError(f"a passage cannot be {passages} tokens long")
-    if passages == 0:
-        return Statistics(texts)
-    statistics = Statistics()
-    if passages:
-        _add_passages(statistics, texts, passages)
-        return statistics
+    statistics = Statistics(split_tokens=split_tokens)
+    if passages is not None:
+        return statistics.add(texts, passages=passages)
 
     written = (item for item in checked(texts) if text_of(item).strip())
     head = list(islice(written, 2))
     made = 0
     if len(head) == 1:
         cause = "there is only one document"
-        made = _add_passages(statistics, head, PASSAGE_LENGTH)
+        made = statistics.add(head, passages=PASSAGE_LENGTH).total_documents
     else:
         cause = "the sentences have no document boundaries"
         for unbounded, run in groupby(_marked(chain(head, written)), key=itemgetter(0)):
-            items = (item for _, item in run)
-            if unbounded:
-                made += _add_passages(statistics, items, PASSAGE_LENGTH)
-            else:
-                statistics.add(items)
+            before = statistics.total_documents
+            statistics.add((item for _, item in run), passages=PASSAGE_LENGTH if unbounded else 0)
+            made += statistics.total_documents - before if unbounded else 0
     if warn and made > (len(head) == 1):
         errors.warn(
             f"{cause}, so passages of about {PASSAGE_LENGTH} tokens stand in for documents "
@@ -80,21 +78,6 @@ def inferred_bounds(tokens: Tokens) -> Counts:
     if documents == 1 or SHORTEST_RUN <= documents == sentences.sum():
         return passage_bounds(len(tokens.keys), PASSAGE_LENGTH)
     return tokens.sentence_bounds[tokens.document_bounds].astype(np.int64)
-
-
-def passage_bounds(size: int, length: int) -> Counts:
-    """Cut ``size`` tokens into equal passages of about ``length``."""
-    count = max(1, round(size / length))
-    return np.arange(count + 1) * size // count
-
-
-def _add_passages(statistics: Statistics, texts: Iterable[str | Document], length: int) -> int:
-    """Count texts as one stream cut into passages, and return how many there were."""
-    before = statistics.total_documents
-    for batch in batches(texts):
-        tokens = scan(batch)
-        statistics.add_tokens(tokens, passage_bounds(len(tokens.keys), length))
-    return statistics.total_documents - before
 
 
 def _marked(texts: Iterable[str | Document]) -> Iterator[tuple[bool, str | Document]]:

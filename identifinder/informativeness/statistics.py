@@ -6,13 +6,13 @@ from typing import Self
 import numpy as np
 
 from identifinder import errors
-from identifinder.arrays import Counts, Indices
+from identifinder.arrays import Counts, Indices, bounds_of
 from identifinder.document import Document
 from identifinder.informativeness import measures
 from identifinder.informativeness.histogram import Histogram
 from identifinder.informativeness.mixture import mixture_scores
 from identifinder.informativeness.scores import Scores
-from identifinder.tables import distinct
+from identifinder.tables import distinct, keys_of, mix_all
 from identifinder.text.scanner import Tokens, scan
 from identifinder.text.vocabulary import folded_words
 
@@ -27,9 +27,13 @@ class Statistics:
 
     Statistics can be pickled and merged. The scores are the same to the last bit however the
     documents were ordered or shared out.
+
+    A document's own tokens stay whole, unless ``split_tokens`` has them split as raw text would
+    be, which is how a tagger sees them.
     """
 
-    def __init__(self, texts: Iterable[str | Document] = ()) -> None:
+    def __init__(self, texts: Iterable[str | Document] = (), *, split_tokens: bool = False) -> None:
+        self._split_tokens = split_tokens
         self._numbers: dict[str, int] = {}
         self._histogram = Histogram()
         self.add(texts)
@@ -42,10 +46,13 @@ class Statistics:
     def total_tokens(self) -> int:
         return int(self._histogram.bins[:, 1].sum())
 
-    def add(self, texts: Iterable[str | Document]) -> Self:
-        """Count more documents, a batch at a time."""
-        for batch in batches(texts):
-            self.add_tokens(scan(batch))
+    def add(self, texts: Iterable[str | Document], *, passages: int = 0) -> Self:
+        """Count more documents or, ignoring their bounds, passages of about so many tokens."""
+        for batch in _batches(texts):
+            tokens = scan(batch) if self._split_tokens else unsplit(scan(batch))
+            self.add_tokens(
+                tokens, passage_bounds(len(tokens.keys), passages) if passages else None
+            )
         return self
 
     def add_tokens(self, tokens: Tokens, bounds: Indices | Counts | None = None) -> Self:
@@ -127,7 +134,32 @@ class Statistics:
             )
 
 
-def batches(texts: Iterable[str | Document]) -> Iterator[list[str | Document]]:
+def passage_bounds(size: int, length: int) -> Counts:
+    """Cut ``size`` tokens into equal passages of about ``length``."""
+    if length <= 0:
+        raise errors.InputError(f"a passage cannot be {length} tokens long")
+    count = max(1, round(size / length))
+    return np.arange(count + 1) * size // count
+
+
+def unsplit(tokens: Tokens) -> Tokens:
+    """Put together the pieces of each given token, except across white space."""
+    if not tokens.glued.any():
+        return tokens
+    opens = ~tokens.glued
+    opens[1:] |= tokens.starts[1:] != tokens.ends[:-1]
+    firsts, numbers = np.flatnonzero(opens), bounds_of(opens)
+    places = np.arange(len(opens)) - firsts[numbers[1:] - 1]
+    return tokens._replace(
+        starts=tokens.starts[firsts],
+        ends=np.maximum.reduceat(tokens.ends, firsts),
+        keys=np.add.reduceat(mix_all(keys_of(places), tokens.keys), firsts),
+        glued=tokens.glued[firsts],
+        sentence_bounds=numbers[tokens.sentence_bounds],
+    )
+
+
+def _batches(texts: Iterable[str | Document]) -> Iterator[list[str | Document]]:
     """Texts in lists long enough to scan quickly and short enough to need little memory."""
     batch: list[str | Document] = []
     size = 0

@@ -116,3 +116,14 @@ def test_importing_needs_neither_the_tagger_nor_scipy_modules():
     assert "identifinder.informativeness.mixture" in modules
     unwanted = ("identifinder.tagger", "identifinder.hmm", "scipy.optimize", "scipy.sparse")
     assert not set(unwanted) & set(modules)
+
+
+def test_given_tokens_stay_whole_unless_a_tagger_wants_them_split():
+    documents = [
+        Document.from_tokens([["E-mail", "a-b"], ["b-a", "", "New\nYork"]]),
+        Document.from_tokens([["e-mail", "mail"]]),
+    ]
+    whole = score(documents, warn=False)
+    assert whole.words == ["a-b", "b-a", "e-mail", "mail", "new", "york"]
+    assert whole.documents.tolist() == [1, 1, 2, 1, 1, 1]
+    assert collect(documents, split_tokens=True).scores(warn=False)["mail"]["frequency"] == 3
