@@ -40,6 +40,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAMES",
         help="the names of integer tags from 0 on: O,B-PER,I-PER or a file with one a line",
     )
+    add("--only-labels", metavar="NAMES", help="read only spans with these labels: PER,ORG,PROP_*")
     add("--offsets", choices=get_args(OffsetUnit), help="what the spans' offsets count")
     add(
         "--keep-empty",
@@ -57,7 +58,8 @@ def read_options(arguments: argparse.Namespace) -> formats.ReadOptions:
         text_key=arguments.text_key,
         label_key=arguments.label_key,
         id_key=arguments.id_key,
-        id_labels=_id_labels(arguments.id_labels) if arguments.id_labels else None,
+        id_labels=_names(arguments.id_labels),
+        only_labels=_names(arguments.only_labels),
         offsets=arguments.offsets,
         keep_empty=arguments.keep_empty,
         skip_bad=arguments.skip_bad,
@@ -104,7 +106,9 @@ def write_documents(documents: Iterable[Document], arguments: argparse.Namespace
     )
 
 
-def _id_labels(given: str) -> list[str]:
+def _names(given: str | None) -> list[str] | None:
     """Names between commas, as typed or as Python prints a list, or a file of them."""
+    if given is None:
+        return None
     listed = ",".join(formats.read_lines(given)) if os.path.isfile(given) else given
     return [name for item in listed.split(",") if (name := item.strip(" []\"'"))]

@@ -11,6 +11,7 @@ from identifinder.files import StrPath
 from identifinder.formats import encodings, inputs, outputs
 from identifinder.formats.findings import Findings
 from identifinder.formats.settings import OffsetUnit, ReadSettings, Split, WriteSettings
+from identifinder.formats.source import open_source
 
 __all__ = ["read", "read_lines", "stream", "write"]
 
@@ -23,6 +24,7 @@ class ReadOptions(TypedDict, total=False):
     label_key: str | None
     id_key: str | None
     id_labels: Sequence[str] | None
+    only_labels: Sequence[str] | None
     offsets: OffsetUnit | None
     keep_empty: bool
     skip_bad: bool
@@ -41,6 +43,8 @@ def read(source: StrPath | Iterable[StrPath], **options: Unpack[ReadOptions]) ->
         text_key, label_key, id_key: The JSON key or the column (its name, or its number from 1)
             of the text or tokens, of the spans or tags, and of the id.
         id_labels: The names of integer tags, from 0 on.
+        only_labels: Keep only spans with these labels, in which ``*`` matches anything. This
+            comes before overlaps are resolved.
         offsets: What offsets count: ``"code-points"``, ``"utf-16"``, ``"utf-8"``, ``"graphemes"``.
         keep_empty: Take doccano and PubTator records without spans as free of names.
         skip_bad: Report a bad record and go on.
@@ -54,7 +58,7 @@ def stream(
     """Like ``read``, but lazy. The warning comes when the last document has been taken."""
     settings = read_settings(**options)
     findings = Findings()
-    files = inputs.find_files(source, findings)
+    files = inputs.find_files(source, settings, findings)
 
     def readers() -> Iterator[Iterator[Document]]:
         for file in files:
@@ -67,7 +71,7 @@ def stream(
 def read_lines(path: StrPath, *, encoding: str | None = None) -> list[str]:
     """Read a list with one item a line, in any encoding, without blank lines or edge spaces."""
     findings = Findings()
-    with inputs.open_source(os.fspath(path), read_settings(encoding=encoding), findings) as source:
+    with open_source(os.fspath(path), read_settings(encoding=encoding), findings) as source:
         items = [item for line in source.lines() if (item := line.strip())]
     findings.warn()
     return items
@@ -101,6 +105,7 @@ def read_settings(**options: Unpack[ReadOptions]) -> ReadSettings:
             raise InputError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
     if encoding := options.get("encoding"):
         options["encoding"] = encodings.canonical(encoding)
-    if isinstance(options.get("id_labels"), str):
-        raise InputError("id_labels must be a list of names, not one string")
+    for name in ("id_labels", "only_labels"):
+        if isinstance(options.get(name), str):
+            raise InputError(f"{name} must be a list of names, not one string")
     return ReadSettings(**options)

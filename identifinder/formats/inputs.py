@@ -3,9 +3,7 @@
 import errno
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -17,15 +15,24 @@ from identifinder.formats.detection import detect
 from identifinder.formats.encodings import NotTextError
 from identifinder.formats.findings import SKIPPED, Findings
 from identifinder.formats.settings import ReadSettings
-from identifinder.formats.source import STANDARD_INPUT, Source
+from identifinder.formats.source import Source, companion, open_source, suffix_of
 
 # Each format's name, and the module that reads it.
 READERS = {
     "text": "plain",
     "jsonl": "json_records",
     "conll": "conll",
+    "conllu": "conllu",
     "sgml": "sgml",
+    "brat": "brat",
     "pubtator": "pubtator",
+    "label-studio": "json_records",
+    "doccano": "json_records",
+    "prodigy": "json_records",
+    "spacy": "json_records",
+    "hugging-face": "json_records",
+    "csv": "table",
+    "tsv": "table",
 }
 
 _NOT_DATA = re.compile(
@@ -40,10 +47,13 @@ class InputFile(NamedTuple):
     from_folder: bool = False
 
 
-def find_files(paths: StrPath | Iterable[StrPath], findings: Findings) -> list[InputFile]:
+def find_files(
+    paths: StrPath | Iterable[StrPath], settings: ReadSettings, findings: Findings
+) -> list[InputFile]:
     """List every file first, so that a mistyped name stops a long run before it starts."""
     files = []
-    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        path = os.fspath(given)
         if os.path.isdir(path):
             if not (found := list(_walk(path, findings))):
                 raise InputError("the folder holds no files to read", path)
@@ -52,7 +62,21 @@ def find_files(paths: StrPath | Iterable[StrPath], findings: Findings) -> list[I
             files.append(InputFile(path))
         else:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-    return files
+    if settings.format in (None, "brat") and settings.split == "file":
+        return list(_brat_pairs_once(files))
+    # As plain text, a brat document is its .txt.
+    return [file for file in files if not (file.from_folder and suffix_of(file.path) == ".ann")]
+
+
+def _brat_pairs_once(files: list[InputFile]) -> Iterator[InputFile]:
+    """Let the .ann stand for a brat document, whether it, its .txt or both were named."""
+    named = {file.path for file in files}
+    for file in files:
+        annotations = companion(file.path, ".ann") if suffix_of(file.path) == ".txt" else None
+        if annotations is None:
+            yield file
+        elif annotations not in named:
+            yield InputFile(annotations)
 
 
 def _walk(folder: str, findings: Findings) -> Iterator[InputFile]:
@@ -67,33 +91,24 @@ def _walk(folder: str, findings: Findings) -> Iterator[InputFile]:
             findings.add("file in a folder passed over as not data", file=entry.path)
 
 
-@contextmanager
-def open_source(path: str, settings: ReadSettings, findings: Findings) -> Iterator[Source]:
-    """Open a file, or standard input for ``-``. Errors raised inside get its name."""
-    name = STANDARD_INPUT if path == "-" else path
-    try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
-            yield Source(stream, name, settings, findings)
-    except InputError as error:
-        raise type(error)(error.cause, error.file or name, error.line) from None
-
-
 def read_file(
     file: InputFile,
     settings: ReadSettings,
     findings: Findings,
-    on_open: Callable[[Source, str], None] | None = None,
+    on_open: Callable[[Source], None] | None = None,
 ) -> Iterator[Document]:
-    """The documents of one file. ``on_open`` is told of its source and its format."""
+    """The documents of one file. ``on_open`` is given its source."""
     try:
         with open_source(file.path, settings, findings) as source:
-            format = settings.format or detect(source)
             if on_open:
-                on_open(source, format)
-            if not source.head:
+                on_open(source)
+            source.format = settings.format or detect(source)
+            if source.format == "brat" and suffix_of(file.path) == ".txt":
+                source.format = "text"  # It has no .ann.
+            if source.head or source.format == "brat":
+                yield from import_module(f"{__package__}.{READERS[source.format]}").read(source)
+            else:
                 findings.add("empty file", file=source.name)
-                return
-            yield from import_module(f"{__package__}.{READERS[format]}").read(source)
     except InputError as error:
         if file.from_folder and isinstance(error, NotTextError):
             findings.add("file in a folder passed over as not text", file=error.file)

@@ -36,8 +36,7 @@ def find_text_key(source: Source, record: Record) -> str:
     raise source.error(cause)
 
 
-def take_text(source: Source, record: Record) -> str:
-    key = find_text_key(source, record)
+def take_string(source: Source, record: Record, key: str) -> str:
     text = record.pop(key)
     if not isinstance(text, str):
         raise source.error(f'"{key}" must be a string, not {shown(text)}')

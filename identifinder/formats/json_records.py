@@ -1,37 +1,40 @@
-"""Reading any JSON file: each record goes to the reader of the tool that wrote it."""
+"""Reading any JSON file, record by record."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
 from identifinder.document import Document
 from identifinder.errors import InputError
-from identifinder.formats import json_values, jsonl, limits
-from identifinder.formats.findings import quoted
+from identifinder.formats import json_tools, json_values, limits, spacy_pairs
+from identifinder.formats.detection import PYTHON_PAIRS
+from identifinder.formats.jsonl import SPAN_KEYS
 from identifinder.formats.source import Source
 
 # A record with none of these keys, and a "text", is simply text to tag.
-_TELLING_KEYS = frozenset(
-    {"entities", "ents", "spans", "label", "labels", "annotations", "tokens", "words", "answer"}
-)
+_TELLING_KEYS = frozenset({*SPAN_KEYS, "tokens", "words", "sentences", "answer", "annotation_id"})
 
 
 def read(source: Source) -> Iterator[Document]:
-    records = _Records(source)
-    if json_values.is_json_lines(source):
-        return _read_lines(source, records)
-    return (each for value in json_values.spread_values(source) for each in records.read(value))
+    if PYTHON_PAIRS.match(source.head):
+        values = spacy_pairs.python_values(source)
+    elif json_values.is_json_lines(source):
+        return _read_lines(source)
+    else:
+        values = json_values.spread_values(source)
+    return (document for value in values for document in json_tools.documents(source, value))
 
 
-def _read_lines(source: Source, records: "_Records") -> Iterator[Document]:
+def _read_lines(source: Source) -> Iterator[Document]:
     settings = source.settings
     text_key, id_key = settings.text_key or "text", settings.id_key or "id"
-    is_plain = _TELLING_KEYS.union(filter(None, [settings.label_key])).isdisjoint
+    telling = _TELLING_KEYS.union(filter(None, [settings.label_key]))
+    is_plain = telling.isdisjoint
     decode = msgspec.json.Decoder().decode
     shallow = 2 * limits.JSON_DEPTH
-    for source.line, line in enumerate(source.lines(), 1):
+    for number, line in enumerate(source.lines(), 1):
+        source.line = number
         try:
             try:
                 record = decode(line)
@@ -42,7 +45,11 @@ def _read_lines(source: Source, records: "_Records") -> Iterator[Document]:
             may_be_deep = len(line) > shallow
             del line
             # Tagging a large file spends its time here, so this case takes no further calls.
-            if type(record) is dict and type(record.get(text_key)) is str and is_plain(record):
+            if (
+                type(record) is dict
+                and type(record.get(text_key)) is str
+                and (is_plain(record) or _has_only_classes(record, telling))
+            ):
                 id = record.get(id_key)
                 if type(id) is str or type(id) is int or (id is None and not settings.id_key):
                     text = record.pop(text_key)
@@ -56,17 +63,12 @@ def _read_lines(source: Source, records: "_Records") -> Iterator[Document]:
         except InputError as error:
             source.reject(error)
         else:
-            yield from records.read(record)
+            yield from json_tools.documents(source, record)
 
 
-class _Records:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-
-    def read(self, value: Any) -> Iterator[Document]:
-        try:
-            if not isinstance(value, dict):
-                raise self._source.error(f"expected a JSON object, not {quoted(value)}")
-            yield jsonl.document(self._source, value)
-        except InputError as error:
-            self._source.reject(error)
+def _has_only_classes(record: dict[str, Any], telling: frozenset[str]) -> bool:
+    """Whether the telling keys are only the label or the counts of a whole text."""
+    for key in telling.intersection(record):
+        if type(record[key]) is list or key not in ("label", "tokens", "words", "sentences"):
+            return False
+    return True

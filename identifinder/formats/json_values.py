@@ -1,7 +1,9 @@
 """Parsing and writing JSON: quickly with msgspec, and with ``json`` where that refuses."""
 
+import ast
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,6 +27,28 @@ def parse_json(source: Source, text: str) -> Any:
     if _after_space(text, end) < len(text):
         raise source.error(f"invalid JSON: more follows the record, at column {end + 1}")
     return value
+
+
+def parse_list_cell(source: Source, cell: str) -> Any:
+    """A table's cell as a list, if it holds one in JSON or as Python prints it."""
+    if not re.match(r"""\s*\[\s*[][({"'0-9-]""", cell):
+        return cell
+    try:
+        return parse_json(source, cell)
+    except InputError:
+        if re.match(r"""\s*\[(?:'[^']*'|"[^"]*"|[0-9]+)\s+["'0-9]""", cell):
+            cause = "a list has no commas, as when NumPy prints it: export the table as JSONL"
+            raise source.error(cause) from None
+        return from_literal(source, cell.strip())
+
+
+def from_literal(source: Source, literal: str | ast.expr) -> Any:
+    """The value of a Python literal, in JSON's types."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return parse_json(source, json.dumps(ast.literal_eval(literal)))
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise source.error("a record is neither JSON nor a plain Python literal") from None
 
 
 def check_depth(source: Source, value: object) -> None:
@@ -71,7 +95,12 @@ def spread_values(source: Source) -> Iterator[Any]:
             position = move_to(end)
             continue
         position = move_to(position + 1)
+        number, opening_line = 0, line
         while text[position : position + 1] != "]":
+            number += 1
+            source.place_in_line = (
+                f" (record {number})" if line == opening_line and number > 1 else ""
+            )
             value, end = _parse_at(source, text, position, line)
             yield value
             position = move_to(end)

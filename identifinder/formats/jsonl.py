@@ -9,42 +9,53 @@ from identifinder.document import Document, Entity
 from identifinder.formats.json_fields import (
     Record,
     as_list,
+    find_text_key,
     is_span_list,
     parse_marks,
     parse_offsets,
     take_id,
-    take_text,
+    take_string,
 )
 from identifinder.formats.json_values import dump_json
 from identifinder.formats.offsets import CODE_POINTS, in_code_points
-from identifinder.formats.output import Output
+from identifinder.formats.output import Output, with_fields
 from identifinder.formats.source import Source
 from identifinder.formats.spans import settle
 
-_OTHER_SPAN_KEYS = ("spans", "ents", "label", "labels", "annotations")
+SPAN_KEYS = ("entities", "spans", "ents", "label", "labels", "annotations", "ner", "mentions")
 _BUFFER_BYTES = 2**16
 
 
-def span_key(source: Source, record: Record) -> str | None:
-    """The key of the record's spans, if it has any."""
-    if source.settings.label_key:
-        return (
-            source.settings.label_key if record.get(source.settings.label_key) is not None else None
-        )
+def document(source: Source, record: Record) -> Document:
+    return document_from(source, record, _span_key(source, record))
+
+
+def _span_key(source: Source, record: Record) -> str | None:
+    if chosen := source.settings.label_key:
+        return None if record.get(chosen) is None else chosen
     # Twitter's records have an object called "entities", which is just another field.
     if not isinstance(record.get("entities"), dict | None):
         return "entities"
-    filled = (key for key in _OTHER_SPAN_KEYS if is_span_list(record.get(key)))
-    return next(filled, None) or next((k for k in ("spans", "ents") if record.get(k) == []), None)
+    # Label Studio's JSON_MIN keeps the spans under a name of the project's choosing.
+    for key in record if "annotation_id" in record else SPAN_KEYS:
+        if is_span_list(record.get(key)):
+            return key
+    if isinstance(record.get("annotation_id"), int):
+        record["spans"] = []
+    return next(
+        (key for key in ("spans", "ents", "ner", "mentions") if record.get(key) == []), None
+    )
 
 
-def document(source: Source, record: Record, usual_unit: str = CODE_POINTS) -> Document:
+def document_from(
+    source: Source, record: Record, span_key: str | None, usual_unit: str = CODE_POINTS
+) -> Document:
     """Make a document of a record. The keys that are not taken out become its fields."""
-    text = take_text(source, record)
+    text = take_string(source, record, find_text_key(source, record))
     result = Document(text, id=take_id(source, record), fields=record, labelled=False)
     _take_tokenisation(source, record, result)
-    if key := span_key(source, record):
-        marks = parse_marks(source, as_list(source, key, record.pop(key)))
+    if span_key in record:
+        marks = parse_marks(source, as_list(source, span_key, record.pop(span_key)))
         converted = in_code_points(source, text, marks, usual_unit)
         result.entities = settle(source, text, converted, result.tokens)
         result.labelled = True
@@ -59,7 +70,9 @@ def document(source: Source, record: Record, usual_unit: str = CODE_POINTS) -> D
 
 def _take_tokenisation(source: Source, record: Record, result: Document) -> None:
     length = len(result.text)
-    if record.get("tokens") == [] and not result.text.strip() or is_span_list(record.get("tokens")):
+    if (record.get("tokens") == [] and not result.text.strip()) or is_span_list(
+        record.get("tokens")
+    ):
         result.tokens = parse_offsets(source, "tokens", record.pop("tokens"), length)
         pos = record.get("pos")
         if isinstance(pos, list) and [type(tag) for tag in pos] == [str] * len(result.tokens):
@@ -83,7 +96,9 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[bytes | by
         for each in documents:
             is_simple = (
                 each.labelled
-                and each.tokens is each.sentences is each.classes is None
+                and each.tokens is None
+                and each.sentences is None
+                and each.classes is None
                 and not (each.fields or each.unlabelled_spans)
             )
             record = _Tagged(each.id, each.text, each.entities) if is_simple else _record(each)
@@ -117,8 +132,4 @@ def _record(document: Document) -> dict[str, Any]:
         record["annotated_classes"] = sorted(document.classes)
     if document.unlabelled_spans:
         record["unlabelled_spans"] = document.unlabelled_spans
-    for key, value in document.fields.items():
-        while record.get(key) is not None:
-            key = f"input_{key}"
-        record[key] = value
-    return record
+    return with_fields(record, document.fields)

@@ -68,7 +68,7 @@ def in_code_points(
     if moved != list(marks) and not source.settings.offsets:
         source.note(f"document whose offsets count {_DESCRIPTIONS[unit]}, converted")
     if sum(other == misfit for other, _ in readings.values()) == 1 < len(readings):
-        source.offset_unit = unit
+        source.memory["offset_unit"] = unit
     return moved
 
 
@@ -78,7 +78,7 @@ def _units(source: Source, text: str, marks: Sequence[Mark], usual_unit: str) ->
         yield source.settings.offsets
         return
     has_quotes = any(mark.quote is not None for mark in marks)
-    if _ASTRAL.search(text) and (source.offset_unit or usual_unit) == "utf-16":
+    if _ASTRAL.search(text) and source.memory.get("offset_unit", usual_unit) == "utf-16":
         yield "utf-16"
     yield CODE_POINTS
     if not text.isascii():

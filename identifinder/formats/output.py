@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from identifinder.document import Document, Entity
 from identifinder.errors import InputError
@@ -14,6 +14,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Output(NamedTuple):
+    format: str
     settings: WriteSettings
     findings: Findings
 
@@ -40,6 +41,15 @@ def checked(documents: Iterable[Document]) -> Iterator[Document]:
                 raise InputError(fault)
             end = entity.end
         yield document
+
+
+def with_fields(record: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """Add the input's fields to a record. One whose name is taken becomes ``input_NAME``."""
+    for key, value in fields.items():
+        while record.get(key) is not None:
+            key = f"input_{key}"
+        record[key] = value
+    return record
 
 
 def segments(document: Document) -> Iterator[tuple[str, Entity | None]]:

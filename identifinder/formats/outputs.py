@@ -15,17 +15,27 @@ from identifinder.files import StrPath, atomic_write
 from identifinder.formats.findings import Findings
 from identifinder.formats.output import Output, checked
 from identifinder.formats.settings import WriteSettings
+from identifinder.formats.source import suffix_of
 
 # Each format's name, and the module that writes it.
 WRITERS = {
     "jsonl": "jsonl",
     "conll": "conll",
     "sgml": "sgml",
+    "brat": "brat",
+    "label-studio": "label_studio",
+    "csv": "entity_table",
+    "tsv": "entity_table",
+    "html": "html",
     "text": "highlight",
 }
 _SUFFIXES = {
     **dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll"),
     **dict.fromkeys((".sgml", ".sgm"), "sgml"),
+    **dict.fromkeys((".html", ".htm"), "html"),
+    ".ann": "brat",
+    ".csv": "csv",
+    ".tsv": "tsv",
 }
 _COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 _OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -36,28 +46,24 @@ def write_documents(
 ) -> None:
     path = os.fspath(path)
     on_terminal = path == "-" and sys.stdout.isatty()
-    format = format or ("text" if on_terminal else _format_from_suffix(path))
+    format = format or ("text" if on_terminal else _SUFFIXES.get(suffix_of(path), "jsonl"))
     if format not in WRITERS:
         raise InputError(f"cannot write {format!r}: the formats are {', '.join(WRITERS)}")
     writer = import_module(f"{__package__}.{WRITERS[format]}")
-    output = Output(settings, Findings())
+    output = Output(format, settings, Findings())
     if format != "jsonl":
         documents = checked(documents)
-    with _opened(path) as stream:
-        for piece in writer.render(documents, output):
-            if on_terminal and format != "text":
-                piece = _defused(piece if isinstance(piece, str) else piece.decode())
-            stream.write(output.encode(piece) if isinstance(piece, str) else piece)
-            if on_terminal:
-                stream.flush()
+    if format == "brat":
+        writer.write_folder(documents, path, output)
+    else:
+        with _opened(path) as stream:
+            for piece in writer.render(documents, output):
+                if on_terminal and format != "text":
+                    piece = _defused(piece if isinstance(piece, str) else piece.decode())
+                stream.write(output.encode(piece) if isinstance(piece, str) else piece)
+                if on_terminal:
+                    stream.flush()
     output.findings.warn()
-
-
-def _format_from_suffix(path: str) -> str:
-    name = Path(path.lower())
-    return _SUFFIXES.get(
-        (name.with_suffix("") if name.suffix in _COMPRESSORS else name).suffix, "jsonl"
-    )
 
 
 def _defused(text: str) -> str:

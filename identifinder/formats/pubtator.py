@@ -8,7 +8,7 @@ from identifinder.errors import InputError
 from identifinder.formats.findings import quoted
 from identifinder.formats.offsets import Mark, in_code_points
 from identifinder.formats.source import Source
-from identifinder.formats.spans import UNANNOTATED, settle
+from identifinder.formats.spans import PERHAPS_UNANNOTATED, settle
 
 _PASSAGE = re.compile(r"\ufeff?([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
 _MENTION = re.compile(r"([^\t]+)\t *(\d{1,12}) *\t *(\d{1,12}) *\t([^\t]*)\t([^\t]*)")
@@ -58,6 +58,6 @@ def _document(source: Source, lines: list[tuple[int, str]]) -> Document:
         else:
             marks.append(Mark(int(match[2]), int(match[3]), match[5], match[4], number))
     if not marks and not source.settings.keep_empty:
-        source.note(f"{UNANNOTATED}; --keep-empty reads it as free of names")
+        source.note(PERHAPS_UNANNOTATED)
         return Document(text, id=id, labelled=False)
     return Document(text, settle(source, text, in_code_points(source, text, marks)), id=id)

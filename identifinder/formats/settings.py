@@ -19,6 +19,7 @@ class ReadSettings(msgspec.Struct, frozen=True, kw_only=True):
     label_key: str | None = None
     id_key: str | None = None
     id_labels: Sequence[str] | None = None
+    only_labels: Sequence[str] | None = None
     offsets: OffsetUnit | None = None
     keep_empty: bool = False
     skip_bad: bool = False

@@ -1,11 +1,15 @@
 """One input being read: its text, its lines, and a place to report on them."""
 
 import codecs
+import os
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import chain
-from pathlib import Path
-from typing import IO
+from typing import IO, Any
+
+from msgspec.structs import replace
 
 from identifinder.errors import InputError
 from identifinder.formats import encodings, limits
@@ -13,6 +17,8 @@ from identifinder.formats.findings import SKIPPED, Findings
 from identifinder.formats.settings import ReadSettings
 
 STANDARD_INPUT = "<stdin>"
+
+_COMPRESSION = re.compile(r"\.(?:gz|xz|bz2)$")
 
 
 class Source:
@@ -22,7 +28,8 @@ class Source:
         head: The start of the text, for detection. Undecodable bytes are replaced in it.
         line: The line of the record in hand, which readers keep up to date.
         entity_lines: The line of each entity of the latest labelled document.
-        offset_unit: What the latest offsets that could tell were seen to count.
+        place_in_line: Which record of that line it is, where a line holds several.
+        memory: What the readers of single records have learnt about the file.
     """
 
     def __init__(
@@ -33,7 +40,9 @@ class Source:
         self.findings = findings
         self.line = 1
         self.entity_lines: list[int] = []
-        self.offset_unit: str | None = None
+        self.place_in_line = ""
+        self.format = settings.format or "text"
+        self.memory: dict[str, Any] = {}
 
         chunks = encodings.unpacked_chunks(stream)
         start = next(chunks, b"")
@@ -46,10 +55,9 @@ class Source:
         self.head = start.decode(errors="replace")
         self._head_is_whole = len(start) < encodings.CHUNK_BYTES // 4 - 1
 
-    @property
-    def suffix(self) -> str:
-        """The file's suffix in lower case, after that of any compression is removed."""
-        return Path(re.sub(r"\.(gz|xz|bz2)$", "", self.name.lower())).suffix
+    def forget_keys(self) -> None:
+        """Drop the user's column names, once a table's rows have been given the usual keys."""
+        self.settings = replace(self.settings, text_key=None, label_key=None, id_key=None)
 
     def head_lines(self) -> list[str]:
         """The lines of the head, less one that may be cut short."""
@@ -157,6 +165,30 @@ class Source:
             cause = f"byte 0x{data[error.start]:02X} is not UTF-8"
             advice = "the file is damaged, or its encoding must be named with --encoding"
             raise self.error(f"{cause}: {advice}", line) from None
+
+
+@contextmanager
+def open_source(path: str, settings: ReadSettings, findings: Findings) -> Iterator[Source]:
+    """Open a file, or standard input for ``-``. Errors raised inside get its name."""
+    name = STANDARD_INPUT if path == "-" else path
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
+            yield Source(stream, name, settings, findings)
+    except InputError as error:
+        raise type(error)(error.cause, error.file or name, error.line) from None
+
+
+def companion(path: str, suffix: str) -> str | None:
+    """The file beside ``path`` that has the same name and another suffix, if there is one."""
+    stem, compression = re.sub(_COMPRESSION, "", path), "".join(_COMPRESSION.findall(path))
+    stem = os.path.splitext(stem)[0]
+    candidates = (f"{stem}{suffix}", f"{stem}{suffix}{compression}", f"{stem}{suffix.upper()}")
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def suffix_of(path: str) -> str:
+    """The suffix in lower case, after that of any compression is removed."""
+    return os.path.splitext(_COMPRESSION.sub("", path.lower()))[1]
 
 
 def _drained(pieces: list[bytes]) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import pairwise
 
@@ -12,6 +13,9 @@ from identifinder.formats.offsets import Mark, cuts_word
 from identifinder.formats.source import Source
 
 UNANNOTATED = "document that nobody annotated, kept as unlabelled text"
+PERHAPS_UNANNOTATED = (
+    "document without spans, kept as unlabelled; --keep-empty means it has no names"
+)
 PARTLY_ANNOTATED = "document that is only partly annotated; the rest counts as unknown"
 
 _UNFIT_FOR_LABEL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -25,6 +29,8 @@ def settle(
     Whitespace at the edges is trimmed. Of two spans that overlap the longer stays, then the
     earlier, then the first listed. A span that ends inside a token stays as it was marked.
     """
+    if wanted := source.settings.only_labels:
+        marks = [mark for mark in marks if _is_wanted(source, mark, wanted)]
     kept = [mark for mark in marks if _tidy(source, text, mark)]
     if any(left.end > right.start for left, right in pairwise(kept)):
         kept = _without_overlaps(source, text, kept)
@@ -41,6 +47,17 @@ def settle(
     return [Entity(m.start, m.end, m.label, text[m.start : m.end], m.confidence) for m in kept]
 
 
+def uncovered(text: str, spans: Sequence[Span], entities: Sequence[Entity]) -> list[Span]:
+    """The parts of ``spans`` outside every entity: in order, merged, and not mere whitespace."""
+    inside = bytearray(len(text))
+    for start, end in spans:
+        inside[start:end] = b"\1" * (end - start)
+    for entity in entities:
+        inside[entity.start : entity.end] = bytes(entity.end - entity.start)
+    runs = (run.span() for run in re.finditer(b"\1+", inside))
+    return [(start, end) for start, end in runs if not text[start:end].isspace()]
+
+
 @lru_cache(maxsize=1024)
 def label_fault(label: str) -> str | None:
     """Why ``label`` cannot be one, if it cannot."""
@@ -51,6 +68,13 @@ def label_fault(label: str) -> str | None:
     if _UNFIT_FOR_LABEL.search(label):
         return f"the label {quoted(label)} holds a line break or a control character"
     return None
+
+
+def _is_wanted(source: Source, mark: Mark, patterns: Sequence[str]) -> bool:
+    if any(fnmatchcase(mark.label.strip(), pattern) for pattern in patterns):
+        return True
+    source.note("span left out by --only-labels", quoted(mark.label), mark.line)
+    return False
 
 
 def _tidy(source: Source, text: str, mark: Mark) -> bool:
