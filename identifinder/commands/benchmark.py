@@ -1,0 +1,93 @@
+"""``identifinder benchmark``: the presets against the RLSC baseline, on the same folds."""
+
+import argparse
+import json
+from contextlib import nullcontext
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
+
+from identifinder.commands import options
+from identifinder.commands.score import whole_number
+from identifinder.errors import IdentifinderError
+from identifinder.files import atomic_write
+from identifinder.progress import announce
+
+PRESETS = ("classic", "informative", "full")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input_arguments(parser)
+    add = parser.add_argument
+    add(
+        "--classes",
+        type=_listed,
+        metavar="A,B",
+        help="the labels that count as names, between commas (default: all)",
+    )
+    add(
+        "--presets",
+        type=_presets,
+        default=PRESETS,
+        metavar="A,B",
+        help=f"the presets to run, or none (default: {','.join(PRESETS)})",
+    )
+    add(
+        "--pos",
+        default="auto",
+        metavar="PIPELINE",
+        help="a spaCy pipeline to give RLSC its parts of speech, or none "
+        "(default: the corpus's column, else en_core_web_sm)",
+    )
+    add("--lexicon", default="auto", help="for the presets: en, es, none or a file, as in train")
+    add("--seed", type=whole_number, default=0, metavar="N", help="sets the folds (default: 0)")
+    add("--json", action="store_true", help="print JSON instead of tables")
+    add("--report", metavar="FILE.html", help="also write a page with the tables and plots")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    for package in ("scipy", "matplotlib") if arguments.report else ("scipy",):
+        if not find_spec(package):
+            raise IdentifinderError(
+                f'this needs {package}: install the benchmark extra, pip install ".[benchmark]"'
+            )
+    from identifinder.baseline import experiment, tables
+
+    # Opened first, so that a path that cannot be written is found before minutes of work.
+    with atomic_write(arguments.report) if arguments.report else nullcontext() as stream:
+        results, points = experiment.benchmark(
+            options.input_documents(arguments),
+            arguments.presets,
+            classes=arguments.classes,
+            pos=arguments.pos,
+            lexicon=arguments.lexicon,
+            seed=arguments.seed,
+        )
+        if stream:
+            from identifinder.baseline.report import page
+
+            files = ", ".join(Path(path).name for path in arguments.files) or "standard input"
+            stream.write(page(files, results, points).encode())
+    if arguments.json:
+        print(json.dumps(msgspec.to_builtins(results), indent=2))
+    else:
+        print(tables.as_text(results))
+    if arguments.report:
+        announce(f"Wrote {arguments.report}.")
+
+
+def _listed(text: str) -> list[str]:
+    names = [name for item in text.split(",") if (name := item.strip())]
+    if not names:
+        raise argparse.ArgumentTypeError("expected names between commas")
+    return list(dict.fromkeys(names))
+
+
+def _presets(text: str) -> list[str]:
+    names = [] if text == "none" else _listed(text)
+    if unknown := [name for name in names if name not in PRESETS]:
+        raise argparse.ArgumentTypeError(
+            f"no preset {unknown[0]!r}; choose from {', '.join(PRESETS)}"
+        )
+    return names
