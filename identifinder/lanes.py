@@ -75,6 +75,33 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     return types.void(array, index, lanes), generate
 
 
+@_intrinsic
+def add(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    """Add to the numbers from ``array[index]`` on, which have the precision of ``lanes``."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = _pointer(context, builder, signature, arguments)
+        builder.store(builder.fadd(builder.load(pointer, align=1), arguments[2]), pointer, align=1)
+        return context.get_dummy_value()
+
+    return types.void(array, index, lanes), generate
+
+
+@_intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring ``array[index]`` into the processor's cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = _pointer(context, builder, signature, arguments, checked=False)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        reading, keep, data = _INT32(0), _INT32(3), _INT32(1)
+        builder.call(function, [builder.bitcast(pointer, cgutils.voidptr_t), reading, keep, data])
+        return context.get_dummy_value()
+
+    return types.void(array, index), generate
+
+
 def _conversion(result: _LanesType) -> Callable[..., Any]:
     def convert(_: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -186,7 +213,9 @@ _define_operator((operator.mul, operator.imul), ir.IRBuilder.fmul)
 _define_operator((operator.truediv, operator.itruediv), ir.IRBuilder.fdiv)
 
 
-def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _pointer(
+    context: Any, builder: Any, signature: Any, arguments: Any, checked: bool = True
+) -> Any:
     array_type, index_type = signature.args[:2]
     if array_type.layout != "C":
         raise TypeError("lanes need a contiguous array")
@@ -196,7 +225,7 @@ def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     else:
         given = zip([arguments[1]], [index_type], strict=True)
     index = [context.cast(builder, value, kind, types.intp) for value, kind in given]
-    if context.enable_boundscheck:
+    if checked and context.enable_boundscheck:
         last = [*index[:-1], builder.add(index[-1], index[-1].type(WIDTH - 1))]
         cgutils.get_item_pointer(context, builder, array_type, array, last, boundscheck=True)
     pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)

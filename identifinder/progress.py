@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from identifinder.terminal import printable
+
 Item = TypeVar("Item")
 
 _shown = ContextVar("progress_shown", default=False)
@@ -24,7 +26,7 @@ def showing_progress(shown: bool = True) -> Iterator[None]:
 def announce(message: str) -> None:
     """Print one line about the work in hand, if progress is on."""
     if _shown.get():
-        print(message, file=sys.stderr, flush=True)
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def track(

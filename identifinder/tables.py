@@ -5,7 +5,8 @@ Model files store keys made by ``mix``, so it must never change.
 
 import numpy as np
 
-from identifinder.arrays import Codes, Indices, Keys
+from identifinder import lanes
+from identifinder.arrays import Codes, Counts, Indices, Keys
 from identifinder.jit import inlined, kernel
 
 MISSING = -1
@@ -51,10 +52,10 @@ def empty_table(entries: int) -> Keys:
     return np.zeros((1 << max(2 * entries - 1, 1).bit_length(), 2), np.uint64)
 
 
-def table_of(keys: Keys) -> Keys:
-    """A table from each key to the place where it first stands in ``keys``."""
+def table_of(keys: Keys, rows: Counts | None = None) -> Keys:
+    """A table from each key to its row: by default the place where it first stands in ``keys``."""
     table = empty_table(len(keys))
-    _insert_all(table, keys)
+    _insert_all(table, keys, np.arange(len(keys)) if rows is None else rows)
     return table
 
 
@@ -85,6 +86,12 @@ def slot_of(table: Keys, key: np.uint64) -> np.uint64:
 
 
 @inlined
+def prefetch_slot(table: Keys, key: np.uint64) -> None:
+    """Look-ups that were all announced first wait for memory together, and not in turn."""
+    lanes.prefetch(table, (key & np.uint64(table.shape[0] - 1), 0))
+
+
+@inlined
 def find(table: Keys, key: np.uint64) -> int:
     """The row of ``key``, or ``MISSING``."""
     return np.int64(table[slot_of(table, key), 1]) - 1  # type: ignore[return-value]
@@ -101,9 +108,9 @@ def intern(table: Keys, key: np.uint64, row: int) -> int:
 
 
 @kernel
-def _insert_all(table: Keys, keys: Keys) -> None:
-    for row in range(len(keys)):
-        intern(table, keys[row], row)
+def _insert_all(table: Keys, keys: Keys, rows: Counts) -> None:
+    for index in range(len(keys)):
+        intern(table, keys[index], rows[index])
 
 
 @kernel

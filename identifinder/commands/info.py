@@ -1,0 +1,51 @@
+"""``identifinder info``."""
+
+import argparse
+import json
+from typing import Any
+
+from identifinder.commands.tag import load_tagger
+from identifinder.terminal import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="MODEL", help="en (the default), es or a file")
+    parser.add_argument("-m", "--model", default="en", help="the same as MODEL")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    facts = _facts(arguments.name or arguments.model)
+    if arguments.json:
+        print(json.dumps({name.replace(" ", "_"): fact for name, fact in facts.items()}, indent=2))
+        return
+    width = max(map(len, facts)) + 2
+    for name, fact in facts.items():
+        print(printable(name.ljust(width) + _shown(fact).replace("\n", "\n" + " " * width)))
+
+
+def _facts(model: str) -> dict[str, Any]:
+    contents = load_tagger(model)._contents
+    described = contents.description
+    return {
+        "preset": described.preset,
+        "labels": described.labels,
+        "case": described.case or "mixed",
+        "training sentences": described.sentences,
+        "training tokens": described.tokens,
+        "training names": described.names,
+        "held-out F1": described.held_out_f1,
+        "always tagged": {label: len(names) for label, names in described.always_tag.items()},
+        "licence": described.licence or None,
+        **contents.model.summary(),
+    }
+
+
+def _shown(fact: Any) -> str:
+    if isinstance(fact, dict):
+        return ", ".join(f"{label} {count:,}" for label, count in fact.items()) or "none"
+    if isinstance(fact, tuple):
+        return ", ".join(fact)
+    if isinstance(fact, int):
+        return f"{fact:,}"
+    return "not recorded" if fact is None else str(fact)

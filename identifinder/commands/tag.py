@@ -1,0 +1,107 @@
+"""``identifinder tag``."""
+
+import argparse
+import gc
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from identifinder import formats
+from identifinder.commands import options
+from identifinder.document import Document
+from identifinder.progress import track
+
+if TYPE_CHECKING:
+    from identifinder.tagger import Tagger
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input_arguments(parser)
+    add_model_argument(parser)
+    parser.add_argument(
+        "--confidence", action="store_true", help="give each entity a calibrated probability"
+    )
+    add_tagging_arguments(parser)
+    options.add_output_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    documents: Iterable[Document] = options.input_documents(arguments)
+    if arguments.adapt:
+        documents = list(documents)
+    tagger = prepared_tagger(arguments.model, arguments, documents)
+    tagged = tagger.tag_many(
+        documents, confidence=arguments.confidence, **tagging_options(arguments)
+    )
+    # A bar would run through results that are shown on the same terminal.
+    shown = arguments.output in (None, "-") and sys.stdout.isatty()
+    options.write_documents(tagged if shown else track(tagged, "Tagging", "documents"), arguments)
+
+
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-m", "--model", default="en", help="en (the default), es or a model file")
+
+
+def add_tagging_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("tagging").add_argument
+    add(
+        "--min-confidence", type=float, default=0.0, metavar="P", help="leave out less likely names"
+    )
+    add(
+        "--recall",
+        type=float,
+        default=0.0,
+        metavar="R",
+        help="1 to 3 finds more names, for redacting or pre-annotating; below 0 finds fewer",
+    )
+    add(
+        "--always-tag",
+        type=name_list,
+        action="append",
+        default=[],
+        metavar="LABEL=FILE",
+        help="always find the names in FILE, one a line",
+    )
+    add("--adapt", action="store_true", help="first take word statistics from the whole input")
+    add("--threads", type=int, default=1, metavar="N", help="the output is the same for any N")
+
+
+def tagging_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Keywords for ``Tagger.tag_many``."""
+    return {name: getattr(arguments, name) for name in ("min_confidence", "recall", "threads")}
+
+
+def prepared_tagger(
+    model: "str | Tagger", arguments: argparse.Namespace, documents: Iterable[Document]
+) -> "Tagger":
+    """A tagger with ``--always-tag`` and ``--adapt`` applied; only that reads ``documents``."""
+    tagger = load_tagger(model) if isinstance(model, str) else model
+    if arguments.always_tag:
+        tagger = tagger.always_tag(read_name_lists(arguments.always_tag))
+    return tagger.adapt(documents) if arguments.adapt else tagger
+
+
+def load_tagger(model: str) -> "Tagger":
+    # Importing numba makes many objects and no garbage, which the collector would keep searching.
+    gc.disable()
+    try:
+        from identifinder.tagger import load
+
+        return load(model)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def name_list(argument: str) -> tuple[str, str]:
+    label, _, path = argument.partition("=")
+    if not label or not path:
+        raise argparse.ArgumentTypeError(f"expected LABEL=FILE, not {argument!r}")
+    return label, path
+
+
+def read_name_lists(lists: Sequence[tuple[str, str]]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for label, path in lists:
+        names.setdefault(label, []).extend(formats.read_lines(path))
+    return names

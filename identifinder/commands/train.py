@@ -1,0 +1,122 @@
+"""``identifinder train``."""
+
+import argparse
+import os
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from identifinder import formats
+from identifinder.commands import options
+from identifinder.commands.tag import name_list, read_name_lists
+from identifinder.document import Document
+from identifinder.errors import InputError
+from identifinder.progress import announce, track
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input_arguments(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
+    parser.add_argument(
+        "--dev",
+        action="append",
+        metavar="FILE",
+        help="choose settings on this, not a held-out tenth",
+    )
+    parser.add_argument(
+        "--partial",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="more labelled data, where a label that the file never uses is unknown, not absent",
+    )
+    parser.add_argument("--licence", default="", help="the data's terms, for the model to carry")
+    add_training_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    started = time.perf_counter()
+    _check_output(arguments)
+    documents = []
+    if arguments.files or not arguments.partial:
+        documents += track(options.input_documents(arguments), "Reading", "documents")
+    for path in arguments.partial:
+        documents += _partly_labelled(list(options.input_documents(arguments, [path])))
+    dev = arguments.dev and list(options.input_documents(arguments, arguments.dev))
+    from identifinder.training import train
+
+    tagger = train(documents, dev=dev, licence=arguments.licence, **training_options(arguments))
+    tagger.save(arguments.output)
+    seconds = time.perf_counter() - started
+    announce(f"Wrote {arguments.output} in {seconds:.1f} s, with {', '.join(tagger.labels)}.")
+
+
+def add_training_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("training").add_argument
+    add(
+        "--preset", choices=("classic", "informative", "full"), default="full", help="default: full"
+    )
+    add("--lexicon", default="auto", help="en, es, none or a file (default: the one that fits)")
+    add(
+        "--unlabelled",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="raw text for the informativeness statistics",
+    )
+    add(
+        "--gazetteer",
+        type=name_list,
+        action="append",
+        default=[],
+        metavar="LABEL=FILE",
+        help="names, one a line, as evidence for the model to weigh",
+    )
+    add("--case", choices=("lower", "upper", "speech"), help="train for text without case")
+    add("--base", metavar="MODEL", help="improve en, es or a model file instead of starting again")
+    add("--seed", type=int, default=0, help="sets the order of the sentences and the dropout")
+
+
+def training_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Keywords for ``identifinder.train``, good for any number of calls."""
+    return {
+        **{
+            name: getattr(arguments, name) for name in ("preset", "lexicon", "case", "base", "seed")
+        },
+        "unlabelled": _RawText(arguments) if arguments.unlabelled else (),
+        "gazetteers": read_name_lists(arguments.gazetteer),
+    }
+
+
+class _RawText:
+    """Streams the ``--unlabelled`` files. The labelled files' format and keys do not apply."""
+
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._arguments = arguments
+
+    def __iter__(self) -> Iterator[Document]:
+        given = self._arguments
+        return formats.stream(
+            given.unlabelled, encoding=given.encoding, split=given.split, skip_bad=given.skip_bad
+        )
+
+
+def _partly_labelled(documents: list[Document]) -> list[Document]:
+    used = frozenset(entity.label for document in documents for entity in document.entities)
+    return [replace(d, classes=used) if d.classes is None else d for d in documents]
+
+
+def _check_output(arguments: argparse.Namespace) -> None:
+    """Fail before training and not after it."""
+    output = arguments.output
+    if output == "-" or os.path.isdir(output):
+        raise InputError("a model needs the name of a file", output)
+    if not os.path.isdir(os.path.dirname(output) or "."):
+        raise InputError("no such folder", output)
+    inputs = [*arguments.files, *arguments.partial, *arguments.unlabelled, *(arguments.dev or ())]
+    if os.path.exists(output) and any(
+        os.path.exists(p) and os.path.samefile(p, output) for p in inputs
+    ):
+        raise InputError("the model would overwrite its own data", output)

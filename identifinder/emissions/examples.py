@@ -1,0 +1,200 @@
+"""Between a corpus and the optimiser: features become rows of weights, and fitted rows a model."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from identifinder.arrays import Array, Indices, Keys, Mask, Scores, bounds_of
+from identifinder.corpus import Corpus
+from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN
+from identifinder.emissions import context, vectors
+from identifinder.emissions import word_features as features
+from identifinder.emissions.extraction import AS_WRITTEN, extract, pair_keys
+from identifinder.emissions.fitting import Examples, Weights
+from identifinder.emissions.weights import (
+    BIGRAM_TERM,
+    StoredWeights,
+    fixed_point,
+    pack_features,
+    pack_pairs,
+)
+from identifinder.emissions.word_features import ABSENT, OFFSETS, TEMPLATES, Knowledge
+from identifinder.hmm import separable as hmm
+from identifinder.lanes import padded
+from identifinder.tables import MISSING, distinct
+from identifinder.text.phrases import Phrases
+
+_IDENTIFYING = (features.WORD, features.WORD_FORM, features.BUCKET)
+# A feature gets weights if it occurs once in so many tokens: for its own token, for a neighbour.
+_RAREST_OWN, _RAREST_NEIGHBOUR = 2_000_000, 100_000
+# A row that separates no two classes by this much is not stored.
+_WEAKEST = 0.03
+_MOST_ROWS, _MOST_PAIRS = 250_000, 60_000
+
+
+class Layout:
+    """Numbers the features of a corpus. ``without`` names groups of features to leave out."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        knowledge: Knowledge,
+        phrases: Phrases,
+        list_count: int,
+        centre: Scores | None = None,
+        without: Collection[str] = (),
+    ) -> None:
+        self._features = found = extract(corpus.tokens, knowledge, phrases, corpus.class_count)
+        self._without = without
+        self._context_size = self.row_count = context.table_size(corpus.class_count, list_count)
+        self._row_keys: list[Keys] = []
+        self._row_positions: list[Array] = []
+        size = len(found.settings)
+        counts = np.max([np.bincount(ids, minlength=size) for ids in found.word_ids], axis=0)
+        counts[features.EDGE] = len(corpus.classes)
+        word_rows, columns = self._number_word_features(counts)
+        self._pair_start = self.row_count
+        pair_rows = self._number_pairs(corpus)
+
+        folded_ids, self._folded_words = distinct(found.words.folded_keys)
+        token_words = folded_ids[found.word_ids[AS_WRITTEN]]
+        self._hmm = hmm.SeparableHmm(corpus, token_words, self._pair_ids)
+        terms, term_rows = self._jackknifed_terms()
+        word_vectors, table = self._vectors(knowledge, centre)
+        context_rows = found.context_rows
+        for block, group in enumerate(context.GROUPS):
+            if group in without:
+                context_rows[:, :, block] = MISSING
+        word_counts = np.bincount(token_words, minlength=size)[folded_ids]
+        word_counts[features.EDGE] = len(token_words)
+        self.examples = Examples(
+            corpus.tokens.sentence_bounds,
+            corpus.classes,
+            corpus.opens,
+            corpus.unannotated,
+            found.word_ids,
+            word_rows,
+            bounds_of(np.bincount([position for position, _ in columns], minlength=len(OFFSETS))),
+            np.array([template in _IDENTIFYING for _, template in columns]),
+            word_counts.astype(np.float32),
+            context_rows,
+            found.earlier,
+            pair_rows,
+            table,
+            word_vectors,
+            found.words.casings,
+            vectors.input_bounds(table.shape[1]),
+            terms.words,
+            term_rows,
+            terms.bigrams,
+            terms.bigram_rows,
+            np.zeros((2, 0, len(MOVES), padded(corpus.class_count)), np.float32),
+        )
+
+    def stored(self, weights: Weights, counted: Mask) -> StoredWeights:
+        """The model with these weights, and an HMM counted on the tokens in ``counted``."""
+        terms = self._hmm.terms(counted)
+        fitted = weights.rows[self._context_size : self._pair_start]
+        strong = _strongest(fitted, len(weights.switches), _MOST_ROWS)
+        keys, positions = np.concatenate(self._row_keys), np.concatenate(self._row_positions)
+        known = self._folded_words[np.flatnonzero(terms.word_rows != MISSING)]
+        word_keys = self._features.words.keys
+        hmm_keys = np.append(word_keys[known, features.HMM_WORD], self._unknown_keys)
+        own, before = _term_rows(np.concatenate([terms.words, self._unknown_terms]), weights.terms)
+        packed = pack_features(
+            np.concatenate([keys[strong], hmm_keys, hmm_keys]),
+            np.append(
+                positions[strong], np.repeat([features.SELF, features.BEFORE], len(hmm_keys))
+            ),
+            np.concatenate([fitted[strong], own, before]),
+        )
+        pairs = np.zeros((len(self._fitted_pairs), len(MOVES) + 1, fitted.shape[2]), np.float32)
+        pairs[:, :BIGRAM_TERM] = weights.rows[self._pair_start :]
+        rows = terms.bigram_rows[self._fitted_pairs]
+        pairs[rows != MISSING, BIGRAM_TERM] = (
+            terms.bigrams[rows[rows != MISSING]] * weights.terms[hmm.BIGRAM]
+        )
+        strong = _strongest(pairs, len(weights.switches), _MOST_PAIRS)
+        return StoredWeights(
+            *packed,
+            *pack_pairs(self._pair_keys[self._fitted_pairs[strong]], pairs[strong]),
+            fixed_point(weights.rows[: self._context_size]),
+            weights.vectors.copy(),
+            self._centre,
+            np.nan_to_num(weights.switches, neginf=0),
+        )
+
+    def _number_word_features(self, counts: Array) -> tuple[Indices, list[tuple[int, int]]]:
+        """``[word, column]`` and each column's position and template, in order of position."""
+        columns, tokens = {}, counts[features.EDGE]
+        for number, template in enumerate(TEMPLATES):
+            keys = np.ascontiguousarray(self._features.words.keys[:, number])
+            if template.group in ("hmm", *self._without) or not keys.any():
+                continue
+            ids, firsts = distinct(keys)
+            occurrences = np.bincount(ids, counts) * (keys[firsts] != ABSENT)
+            for position in range(template.positions):
+                kept = occurrences > tokens // (_RAREST_NEIGHBOUR if position else _RAREST_OWN)
+                columns[position, number] = self._new_rows(kept)[ids]
+                self._row_keys.append(keys[firsts[kept]])
+                self._row_positions.append(np.full(kept.sum(), position))
+        order = sorted(columns)
+        return np.column_stack([columns[column] for column in order]), order
+
+    def _number_pairs(self, corpus: Corpus) -> Indices:
+        keys = pair_keys(corpus.tokens, self._features)
+        self._pair_ids, firsts = distinct(keys)
+        self._pair_keys = keys[firsts]
+        kept = np.bincount(self._pair_ids) > 1 + len(keys) // _RAREST_OWN
+        self._fitted_pairs = np.flatnonzero(kept)
+        rows = self._new_rows(kept)[self._pair_ids]
+        return np.full_like(rows, MISSING) if "word pairs" in self._without else rows
+
+    def _new_rows(self, kept: Mask) -> Indices:
+        rows = np.where(kept, self.row_count + np.cumsum(kept) - 1, MISSING)
+        self.row_count += int(kept.sum())
+        return rows.astype(np.int32)
+
+    def _jackknifed_terms(self) -> tuple[hmm.Terms, Indices]:
+        """The terms with those of _UNK_ appended, and the row of each token in each view."""
+        terms, found = self._hmm.jackknifed(), self._features
+        keys = np.ascontiguousarray(found.words.keys[:, features.HMM_UNKNOWN])
+        ids, firsts = distinct(keys)
+        unknown = terms.word_rows == MISSING
+        by_view = [
+            self._hmm.unknown_terms(ids[view], len(firsts), unknown) for view in found.word_ids
+        ]
+        caseless = found.settings[firsts] == features.CASELESS
+        self._unknown_keys = keys[firsts]
+        self._unknown_terms = np.where(caseless[:, None, None], by_view[1], by_view[0])
+        self._unknown_terms[features.EDGE] = 0
+        rows = np.where(unknown, len(terms.words) + ids[found.word_ids], terms.word_rows)
+        terms = terms._replace(words=np.concatenate([terms.words, self._unknown_terms]))
+        if "hmm" in self._without:
+            terms.words[:] = terms.bigrams[:] = 0
+        return terms, rows.astype(np.int32)
+
+    def _vectors(self, knowledge: Knowledge, centre: Scores | None) -> tuple[Indices, Scores]:
+        entries = self._features.words.entries
+        used, places = np.unique(entries, return_inverse=True)
+        # The EDGE has no entry, so the first of these is MISSING.
+        table = vectors.unpack(knowledge.lexicon.vectors[used[1:]])
+        self._centre = table.sum(0) / max(len(table), 1) if centre is None else centre
+        places = np.zeros_like(places) if "vectors" in self._without else places
+        return (places - 1).astype(np.int32), table - self._centre
+
+
+def _term_rows(terms: Scores, weights: Scores) -> tuple[Scores, Scores]:
+    """The weighted HMM terms of words, as rows for their own tokens and for those after them."""
+    weighted = terms * weights[: hmm.WORD_TERMS]
+    own, before = np.zeros((2, len(terms), len(MOVES), terms.shape[2]), np.float32)
+    own[:, [OPEN, CONTINUE, CLOSE]] = weighted[:, [hmm.FIRST_WORD, hmm.LATER_WORD, hmm.END]]
+    before[:, [OPEN, CONTINUE]] = weighted[:, [hmm.NEXT_CLASS, hmm.BACK_OFF]]
+    return own, before
+
+
+def _strongest(rows: Scores, class_count: int, most: int) -> Array:
+    flat = rows.reshape(len(rows), rows.shape[1] * rows.shape[2])
+    strengths = np.sqrt(np.einsum("ij,ij->i", flat, flat))
+    strong = np.flatnonzero(strengths > _WEAKEST)
+    return np.sort(strong[np.argsort(-strengths[strong], kind="stable")[:most]])

@@ -1,0 +1,162 @@
+"""The features of every token of a batch, as arrays: for fitting weights, and for explaining."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from identifinder.arrays import Bytes, Codes, Indices, Keys, Mask, bounds_of, owners_of
+from identifinder.emissions import context
+from identifinder.emissions.vectors import casing
+from identifinder.emissions.word_features import (
+    CASELESS,
+    EDGE,
+    INSIDE,
+    SENTENCE_INITIAL,
+    TEMPLATES,
+    Knowledge,
+    describe_word,
+)
+from identifinder.jit import kernel
+from identifinder.tables import MISSING, distinct, find_all, keys_of, mix_all
+from identifinder.text import characters as ch
+from identifinder.text.phrases import Phrases
+from identifinder.text.scanner import Tokens
+from identifinder.text.words import spelling_buffer
+
+# The text as it is, and as it would be without case.
+AS_WRITTEN, WITHOUT_CASE = range(2)
+
+
+class WordFeatures(NamedTuple):
+    """Word 0 is the EDGE."""
+
+    keys: Keys  # [word, template]
+    kinds: Indices
+    entries: Indices  # in the lexicon, or MISSING
+    folded_keys: Keys
+    casings: Bytes  # see vectors.casing
+
+
+class Features(NamedTuple):
+    words: WordFeatures
+    settings: Bytes  # [word]
+    word_ids: Indices  # [view, token]
+    context_rows: Indices  # [view, token, block] AGREEMENT is as for a word's first mention
+    earlier: Indices  # [token] the word's last mention in an earlier sentence, or MISSING
+
+
+def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases, class_count: int) -> Features:
+    count = len(tokens.starts)
+    settings = np.append(_settings(tokens), np.full(count, CASELESS, np.uint8))
+    ids, firsts = distinct(mix_all(np.tile(tokens.keys, 2), settings))
+    word_ids = (ids + 1).reshape(2, count)
+    starts, ends = (
+        np.insert(edge[firsts % max(count, 1)], EDGE, 0) for edge in (tokens.starts, tokens.ends)
+    )
+    settings = np.insert(settings[firsts], EDGE, INSIDE)
+    size = len(settings)
+    words = WordFeatures(
+        np.empty((size, len(TEMPLATES)), np.uint64),
+        np.empty(size, np.int32),
+        np.empty(size, np.int32),
+        np.empty(size, np.uint64),
+        np.empty(size, np.uint8),
+    )
+    _describe_words(
+        tokens.codes, tokens.characters, starts, ends, settings, knowledge, spelling_buffer(), words
+    )
+
+    folded_ids, _ = distinct(words.folded_keys)
+    begins = find_all(phrases.table, keys_of(words.folded_keys)) != MISSING
+    facts = np.column_stack([words.kinds, folded_ids, begins]).astype(np.int32)
+    met = context.Words(facts, words.folded_keys, np.zeros((size, 4), np.int32))
+    rows = np.empty((2, count, len(context.GROUPS)), np.int32)
+    uncased = tokens._replace(sentence_case=np.full_like(tokens.sentence_case, ch.LOWER))
+    block, scratch = context.phrase_block(class_count), np.empty(count, np.uint64)
+    for view, viewed in enumerate((tokens, uncased)):
+        _fill_rows(viewed, met, word_ids[view], phrases, block, scratch, rows[view])
+    return Features(words, settings, word_ids, rows, _earlier(tokens, folded_ids[word_ids[0]]))
+
+
+def pair_keys(tokens: Tokens, features: Features) -> Keys:
+    """``scoring.pair_key`` of each token and the word before it."""
+    ids = features.word_ids[AS_WRITTEN]
+    before = np.roll(ids, 1)
+    before[tokens.sentence_bounds[:-1]] = EDGE
+    return mix_all(mix_all(features.words.folded_keys, 0)[before], features.words.folded_keys[ids])
+
+
+def _settings(tokens: Tokens) -> Bytes:
+    """A token is sentence-initial if only punctuation stands before it."""
+    sentences = owners_of(tokens.sentence_bounds)
+    kinds = tokens.characters[tokens.codes[tokens.starts], ch.KIND]
+    words_before = bounds_of(kinds & ch.ALPHANUMERIC != 0)
+    initial: Mask = words_before[:-1] == words_before[tokens.sentence_bounds[sentences]]
+    settings = np.where(initial, SENTENCE_INITIAL, INSIDE)
+    return np.where(tokens.sentence_case[sentences] == ch.CASED, settings, CASELESS).astype(
+        np.uint8
+    )
+
+
+def _earlier(tokens: Tokens, folded_ids: Indices) -> Indices:
+    order = np.argsort(folded_ids, kind="stable")
+    sentences = owners_of(tokens.sentence_bounds)[order]
+    documents = owners_of(tokens.document_bounds)[sentences]
+    new_word = np.diff(folded_ids[order], prepend=-1) != 0
+    new_sentence = new_word | (np.diff(sentences, prepend=-1) != 0)
+    new_document = new_word | (np.diff(documents, prepend=-1) != 0)
+    run_starts = np.maximum.accumulate(np.where(new_sentence, np.arange(len(order)), 0))
+    earlier = np.empty(len(order), np.int32)
+    earlier[order] = np.where(new_document[run_starts], MISSING, order[run_starts - 1])
+    return earlier
+
+
+@kernel
+def _describe_words(
+    codes: Codes,
+    table: Codes,
+    starts: Indices,
+    ends: Indices,
+    settings: Bytes,
+    knowledge: Knowledge,
+    spelling: Codes,
+    words: WordFeatures,
+) -> None:
+    for word in range(len(starts)):
+        setting = np.int64(settings[word])
+        words.kinds[word], words.entries[word], words.folded_keys[word] = describe_word(
+            codes, table, starts[word], ends[word], setting, knowledge, spelling, words.keys[word]
+        )
+        words.casings[word] = casing(words.kinds[word], setting)
+
+
+@kernel
+def _fill_rows(
+    tokens: Tokens,
+    words: context.Words,
+    word_ids: Indices,
+    phrases: Phrases,
+    phrase_rows: int,
+    folded_keys: Keys,
+    rows: Indices,
+) -> None:
+    bounds = tokens.sentence_bounds
+    for document in range(len(tokens.document_bounds) - 1):
+        opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
+        ids = word_ids[bounds[opening] : bounds[closing]]
+        has_case = context.count_mentions(words, ids, len(ids))
+        for sentence in range(opening, closing):
+            first, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
+            case = context.sentence_case(tokens.sentence_case[sentence], has_case)
+            context.fill_context(
+                words,
+                word_ids,
+                first,
+                length,
+                case,
+                phrases,
+                phrase_rows,
+                folded_keys,
+                rows[first:],
+            )
+        context.forget_mentions(words, ids, len(ids))

@@ -1,0 +1,59 @@
+"""A word's vector from the lexicon, as input to the weights of its own and its neighbours' tokens."""
+
+import numpy as np
+
+from identifinder import lanes
+from identifinder.arrays import Bytes, Indices, Scores, bounds_of
+from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN
+from identifinder.emissions.word_features import (
+    ALL_CAPITALS,
+    CAPITALISED,
+    CASELESS,
+    INITIAL_CAPITAL,
+)
+from identifinder.jit import inlined
+
+# Vectors mean different things for small, capitalised and caseless words; each has its weights.
+CASINGS = 3
+# How many leading dimensions speak from each of ``word_features.OFFSETS``.
+_DIMENSIONS = (128, 64, 64, 16, 16)
+_HALF_RANGE = 7.5
+
+
+def input_bounds(dimensions: int) -> Indices:
+    """Where each position's rows lie in a table of vector weights."""
+    return bounds_of(np.minimum(_DIMENSIONS, dimensions))
+
+
+def unpack(packed: Bytes) -> Scores:
+    """``Lexicon.vectors`` as numbers from -1 to 1."""
+    return (np.hstack([packed & 15, packed >> 4]) / np.float32(_HALF_RANGE) - 1).astype(np.float32)
+
+
+@inlined
+def unpack_into(packed: Bytes, centre: Scores, vector: Scores) -> None:
+    half = len(packed)
+    for byte in range(np.uint64(half)):
+        other = byte + np.uint64(half)
+        vector[byte] = np.float32(packed[byte] & 15) / np.float32(_HALF_RANGE) - 1 - centre[byte]
+        vector[other] = np.float32(packed[byte] >> 4) / np.float32(_HALF_RANGE) - 1 - centre[other]
+
+
+@inlined
+def casing(kind: int, setting: int) -> int:
+    capital = kind == CAPITALISED or kind == ALL_CAPITALS or kind == INITIAL_CAPITAL
+    return 2 if setting == CASELESS else int(capital)
+
+
+@inlined
+def project(
+    vector: Scores, weights: Scores, first: int, stop: int, lane: int
+) -> tuple[lanes.Lanes, lanes.Lanes, lanes.Lanes]:
+    """The scores of the three moves from ``weights[first:stop, move, class]``."""
+    opening = continuing = closing = lanes.single(0.0)
+    for dimension in range(np.uint64(stop - first)):
+        row, value = np.uint64(first) + dimension, lanes.single(vector[dimension])
+        opening += lanes.load(weights, (row, OPEN, lane)) * value
+        continuing += lanes.load(weights, (row, CONTINUE, lane)) * value
+        closing += lanes.load(weights, (row, CLOSE, lane)) * value
+    return opening, continuing, closing
