@@ -12,8 +12,7 @@ from identifinder.errors import ModelError
 from identifinder.files import StrPath
 
 KIND = "lexicon"
-DIMENSION_STEP = 16
-MAX_DIMENSIONS = 128
+DIMENSIONS = range(16, 129, 16)
 MAX_PHRASE_LIST = 15
 
 
@@ -71,7 +70,7 @@ class Lexicon:
         words, word_count = _lines(arrays, "words")
         phrases, phrase_count = _lines(arrays, "phrases")
         vectors = checked_array(arrays, "vectors", np.uint8, (word_count, None))
-        if 2 * vectors.shape[1] not in range(DIMENSION_STEP, MAX_DIMENSIONS + 1, DIMENSION_STEP):
+        if 2 * vectors.shape[1] not in DIMENSIONS:
             raise ModelError("the file is damaged: vectors has the wrong type or shape")
         trait_names = tuple(metadata["traits"])
         traits = checked_array(arrays, "traits", np.uint16, (len(trait_names), word_count))

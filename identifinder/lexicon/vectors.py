@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from identifinder.arrays import Bytes, Scores
+from identifinder.arrays import Array, Bytes, Scores
 
 _TOP = 15
 _SPREAD = 2.5
@@ -13,14 +13,18 @@ def unit_rows(vectors: Scores) -> Scores:
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
 
 
+def signed(axes: Array) -> Array:
+    """Eigenvectors with a fixed sign, which linear algebra libraries leave to chance."""
+    largest = axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])]
+    return np.asarray(axes * np.sign(largest))
+
+
 def principal_components(vectors: Scores, count: int, sample: Scores) -> Scores:
     """``vectors`` on the ``count`` axes along which ``sample`` varies most, widest first."""
     mean = sample.mean(axis=0)
     centred = sample - mean
     axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, ::-1][:, :count]
-    # An eigenvector's sign is arbitrary, and would differ between linear algebra libraries.
-    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
-    projection = axes.astype(np.float32)
+    projection = signed(axes).astype(np.float32)
     return np.asarray(vectors @ projection - mean @ projection)
 
 
