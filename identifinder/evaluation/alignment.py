@@ -49,20 +49,23 @@ class Aligned(NamedTuple):
     seen: Seen | None
 
 
+def labelled_only(gold: Sequence[Document]) -> list[Document]:
+    """The documents that can be scored. Warns of the others, and raises if there are none."""
+    if not gold:
+        raise InputError("there are no gold documents to score against")
+    labelled = [document for document in gold if document.labelled]
+    if not labelled:
+        raise InputError("the gold text is not labelled, so there is nothing to score against")
+    if left_out := len(gold) - len(labelled):
+        warn(f"not scored, as nobody labelled them: {left_out:,} of {len(gold):,} documents")
+    return labelled
+
+
 def align(
     gold: Sequence[Document], predicted: Sequence[Document], seen: Seen | None = None
 ) -> list[Aligned]:
     """Align the labelled gold documents, leaving out what their annotators did not look for."""
-    if not gold:
-        raise InputError("there are no gold documents to score against")
-    unlabelled = sum(not document.labelled for document in gold)
-    if unlabelled == len(gold):
-        raise InputError(
-            "the gold documents are not labelled, so there is nothing to score against"
-        )
     entities = line_up(gold, predicted)
-    if unlabelled:
-        warn(f"not scored, as nobody labelled them: {unlabelled:,} of {len(gold):,} documents")
     return [
         Aligned(document, _matches(document, found), seen)
         for document, found in zip(gold, entities, strict=True)

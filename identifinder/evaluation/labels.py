@@ -22,16 +22,18 @@ class Relabelling:
     def apply(self, documents: Iterable[Document]) -> list[Document]:
         return [self._applied(document) for document in documents]
 
-    def renamed(self, labels: Iterable[str]) -> frozenset[str]:
+    def _renamed(self, labels: Iterable[str]) -> frozenset[str]:
         return frozenset(self.names.get(label, label) for label in labels)
 
-    def check(self, gold: Collection[str], predicted: Collection[str]) -> None:
-        """Given the labels before renaming, point out what is probably a slip."""
-        known = {*gold, *predicted}
-        if unknown := (self.classes or frozenset()) - self.renamed(known):
+    def check(
+        self, gold: Collection[str], predicted: Collection[str], possible: Collection[str] = ()
+    ) -> None:
+        """Point out likely slips, given the labels used, and a model's others, before renaming."""
+        known = {*gold, *predicted, *possible}
+        if unknown := (self.classes or frozenset()) - self._renamed(known):
             raise InputError(
                 f"--classes names {_listed(unknown)}, but the labels are "
-                f"{_listed(self.renamed(known))}"
+                f"{_listed(self._renamed(known))}"
             )
         if unknown := frozenset(self.names) - known:
             warn(f"--map-labels names {_listed(unknown)}, but the labels are {_listed(known)}")
@@ -39,7 +41,7 @@ class Relabelling:
             warn(hint)
 
     def _kept(self, labels: Iterable[str]) -> frozenset[str]:
-        renamed = self.renamed(labels)
+        renamed = self._renamed(labels)
         return renamed if self.classes is None else renamed & self.classes
 
     def _applied(self, document: Document) -> Document:
@@ -48,7 +50,7 @@ class Relabelling:
             for entity in document.entities
             for label in self._kept([entity.label])
         ]
-        classes = None if document.classes is None else self.renamed(document.classes)
+        classes = None if document.classes is None else self._renamed(document.classes)
         return replace(document, entities=entities, classes=classes)
 
 

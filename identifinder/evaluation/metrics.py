@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from identifinder.document import Document
-from identifinder.evaluation.alignment import Aligned, Kind, Seen, align
+from identifinder.evaluation.alignment import Aligned, Kind, Seen, align, labelled_only
 
 _EXACT = {Kind.CORRECT: 1.0}
 _MUC_TYPE = {Kind.CORRECT: 1.0, Kind.WRONG_BOUNDARY: 1.0}
@@ -60,7 +60,9 @@ def evaluate(
     Unlabelled documents and stretches, and labels outside a document's ``classes``, are not scored.
     """
     has_seen = seen if seen is None or callable(seen) else seen.__contains__
-    return measure(align(_listed(gold, "gold"), _listed(predicted, "predicted"), has_seen))
+    documents = _listed(gold, "gold")
+    labelled_only(documents)
+    return measure(align(documents, _listed(predicted, "predicted"), has_seen))
 
 
 def measure(aligned: Sequence[Aligned]) -> Evaluation:

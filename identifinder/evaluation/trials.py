@@ -1,16 +1,18 @@
 """Running models on gold documents, and cross-validation."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
+from identifinder.arrays import Counts
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.evaluation.alignment import Aligned, Kind, align
-from identifinder.evaluation.labels import Relabelling
+from identifinder.evaluation.labels import Relabelling, labels_in
 from identifinder.progress import announce, showing_progress, track
 from identifinder.text import tokenize
 
@@ -25,54 +27,52 @@ class Trial:
     """How a model is run. It never sees the gold names.
 
     Attributes:
+        prepare: Gives the tagger to use on some texts, such as one adapted to them.
         options: Keywords for ``Tagger.tag_many``.
-        adapt: Take word statistics from all the texts first.
         retokenize: Ignore the given tokens and sentences.
         confidence: Find how sure the model is of each name, and of each that it missed.
     """
 
-    relabelling: Relabelling = field(default_factory=Relabelling)
-    options: Mapping[str, Any] = field(default_factory=dict)
-    adapt: bool = False
-    retokenize: bool = False
-    confidence: bool = False
+    prepare: Callable[["Tagger", list[Document]], "Tagger"]
+    options: Mapping[str, Any]
+    retokenize: bool
+    confidence: bool
 
-    def run(self, tagger: "Tagger", gold: Sequence[Document]) -> tuple[list[Aligned], set[str]]:
-        """The alignment with the relabelled ``gold``, and the labels that the model used."""
+    def run(
+        self, tagger: "Tagger", gold: Sequence[Document], relabelling: Relabelling
+    ) -> tuple[list[Aligned], set[str]]:
+        """The alignment with ``gold``, which is relabelled already, and the labels predicted."""
         texts = [self._as_given_to_model(document) for document in gold]
-        if self.adapt:
-            tagger = tagger.adapt(texts)
+        tagger = self.prepare(tagger, texts)
         tagged = tagger.tag_many(texts, confidence=self.confidence, **self.options)
         predicted = list(track(tagged, "Tagging", "documents", len(texts)))
-        aligned = align(gold, self.relabelling.apply(predicted), tagger.has_seen)
+        aligned = align(gold, relabelling.apply(predicted), tagger.has_seen)
         if self.confidence:
             for document in aligned:
                 _add_denials(document, self._as_given_to_model(document.document), tagger)
-        return aligned, {entity.label for document in predicted for entity in document.entities}
+        return aligned, labels_in(predicted)
 
     def cross_validate(
         self, train: Callable[[list[Document]], "Tagger"], gold: Sequence[Document], count: int
     ) -> list[Aligned]:
         """Tag each fold with a model of the others. The documents come back in their order."""
-        # The gold documents are relabelled already, and so are models trained on them.
-        trial = replace(self, relabelling=Relabelling())
         folds = fold_numbers(len(gold), count)
         results = []
         for fold in range(count):
             announce(f"Fold {fold + 1} of {count}")
             with showing_progress(False):
-                tagger = train([gold[place] for place in np.flatnonzero(folds != fold)])
-                held_out = [gold[place] for place in np.flatnonzero(folds == fold)]
-                results.append(iter(trial.run(tagger, held_out)[0]))
+                tagger = train(list(compress(gold, folds != fold)))
+                held_out = list(compress(gold, folds == fold))
+                results.append(iter(self.run(tagger, held_out, Relabelling())[0]))
         return [next(results[fold]) for fold in folds]
 
     def _as_given_to_model(self, document: Document) -> Document:
         if self.retokenize:
             return Document(document.text, id=document.id)
-        return msgspec.structs.replace(document, entities=[])
+        return replace(document, entities=[])
 
 
-def fold_numbers(documents: int, count: int) -> np.ndarray[Any, np.dtype[np.int64]]:
+def fold_numbers(documents: int, count: int) -> Counts:
     """Deal out runs of neighbouring documents in turn.
 
     Neighbours are often sentences of one article, which would flatter the model from both sides

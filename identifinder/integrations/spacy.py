@@ -16,7 +16,7 @@ from spacy.util import minibatch
 
 import identifinder
 from identifinder.document import Entity
-from identifinder.errors import warn
+from identifinder.errors import ModelError, warn
 
 if TYPE_CHECKING:
     from identifinder.tagger import Tagger
@@ -59,7 +59,11 @@ class Recogniser:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.tagger.labels)
+        try:
+            return self.tagger.labels
+        except ModelError:
+            # spacy.load asks before it calls from_disk, when the first file may be long gone.
+            return ()
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate(doc, self.tagger.tag(doc.text, **self._options).entities)
@@ -72,7 +76,7 @@ class Recogniser:
 
     def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
         """What ``nlp.evaluate`` and ``spacy benchmark accuracy`` call."""
-        return get_ner_prf(examples)
+        return dict(get_ner_prf(examples))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
@@ -121,7 +125,7 @@ class Recogniser:
             )
 
 
-@Language.factory(
+@Language.factory(  # type: ignore[untyped-decorator]
     "identifinder",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
     default_config={

@@ -84,13 +84,14 @@ def statistics(frame: DataFrame, *, text_column: str = "text") -> "Statistics":
     numbered = _numbered(frame)
     texts = numbered.select(numbered.columns[_place_of(text_column, frame)])
     parts = texts.mapInArrow(count, "counts binary").rdd.map(lambda row: pickle.loads(row.counts))
-    return parts.treeAggregate(Statistics(), Statistics.merge, Statistics.merge)
+    merged: Statistics = parts.treeAggregate(Statistics(), Statistics.merge, Statistics.merge)
+    return merged
 
 
 def _place_of(column: str, frame: DataFrame) -> int:
     if frame.columns.count(column) != 1:
         raise InputError(f"text_column must be one of the columns {frame.columns}, not {column!r}")
-    place = frame.columns.index(column)
+    place: int = frame.columns.index(column)
     kind = frame.schema[place].dataType
     if not isinstance(kind, sql.StringType):
         raise InputError(f"the column {column!r} holds {kind.simpleString()}, not strings")

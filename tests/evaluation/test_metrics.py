@@ -119,7 +119,7 @@ def test_only_unanswered_predictions_on_unlabelled_stretches_are_left_out():
 def test_nothing_to_score_is_an_error():
     with pytest.raises(InputError, match="no gold documents"):
         evaluate([], [])
-    with pytest.raises(InputError, match="not labelled"):
+    with pytest.raises(InputError, match="is not labelled"):
         evaluate([marked("Ada", labelled=False)], [marked("Ada")])
     with pytest.raises(TypeError, match="gold must hold Documents"):
         evaluate("test.conll", [])

@@ -17,7 +17,7 @@ def page(files: str, results: Sequence[Result], comparison: Comparison | None) -
     labels = list(result.evaluation.classes)
     sections: dict[str, tuple[str, Child]] = {
         "scores": ("Scores", scores.by_class(result)),
-        "comparison": ("Comparison", comparison and scores.compared(results, comparison)),
+        "comparison": ("Comparison", scores.compared(results, comparison) if comparison else None),
         "confusion": ("Confusion matrix", scores.confusion_matrix(result)),
         "unseen": ("Seen and unseen names", scores.seen_and_unseen(result)),
         "curve": ("Precision and recall", curve.figure(result)),

@@ -1,0 +1,117 @@
+import datetime
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pytest
+
+import identifinder
+from identifinder import InputError
+from identifinder.informativeness import Statistics
+from identifinder.informativeness.scores import COLUMNS
+from tests.evaluation.news import news
+
+sql = pytest.importorskip("pyspark.sql")
+pytest.importorskip("pyarrow")
+integration = pytest.importorskip("identifinder.integrations.spark")
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    """Two executors in processes of their own, all on loopback."""
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        pytest.skip("Spark needs Java")
+    scratch = tmp_path_factory.mktemp("spark")
+    environment = {
+        "SPARK_LOCAL_IP": "127.0.0.1",
+        "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
+        "PYSPARK_PYTHON": sys.executable,
+        "PYTHONPATH": str(Path(identifinder.__file__).parents[1]),
+    }
+    quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.extraJavaOptions": quick_start,
+        "spark.executor.extraJavaOptions": quick_start,
+        "spark.local.dir": str(scratch),
+        "spark.sql.warehouse.dir": str(scratch),
+        "spark.ui.enabled": "false",
+        "spark.scheduler.minRegisteredResourcesRatio": "1",
+        "spark.cores.max": "2",
+        "spark.sql.execution.arrow.maxRecordsPerBatch": "16",
+        **{f"spark.executorEnv.{name}": value for name, value in environment.items()},
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in environment.items():
+            patch.setenv(name, value)
+        builder = sql.SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings)
+        with builder.getOrCreate() as session:
+            yield session
+
+
+def frame_of(spark, texts, partitions=4):
+    return spark.createDataFrame(
+        spark.sparkContext.parallelize([(t,) for t in texts], partitions), "text string"
+    )
+
+
+def records(entities):
+    return None if entities is None else [entity.asDict() for entity in entities]
+
+
+def test_two_executors_find_what_the_library_finds_in_a_real_corpus(spark, real_texts):
+    tagged = integration.with_entities(frame_of(spark, real_texts), confidence=True)
+    executor = sql.functions.expr("reflect('java.lang.System', 'getProperty', 'user.dir')")
+    rows = tagged.withColumn("executor", executor).collect()
+    expected = identifinder.load().tag_many(real_texts, confidence=True)
+    assert [records(row.entities) for row in rows] == [
+        msgspec.to_builtins(d.entities) for d in expected
+    ]
+    assert len({row.executor for row in rows}) == 2
+
+
+def test_other_columns_and_missing_texts_pass_through(spark, tagger):
+    day = datetime.date(2020, 2, 29)
+    texts = [None, "", "We met José Núñez in Lima 😀 and talked.", None, "The shop was shut."]
+    frame = spark.createDataFrame(
+        [(day, text, {"a": [1]}) for text in texts],
+        "`a.day` date, body string, more map<string, array<int>>",
+    )
+    tagged = integration.with_entities(frame, tagger, text_column="body", output_column="names")
+    assert tagged.columns == ["a.day", "body", "more", "names"]
+    rows = tagged.collect()
+    assert [row[:3] for row in rows] == [(day, text, {"a": [1]}) for text in texts]
+    found = [(7, 17, "PER", "José Núñez"), (21, 25, "LOC", "Lima")]
+    assert [row.names for row in rows] == [None, [], found, None, []]
+
+
+def test_statistics_equal_those_of_one_machine(spark):
+    texts = [document.text for document in news(200)]
+    frame = frame_of(spark, [*[None] * 100, "", *texts])
+    ours = integration.statistics(frame).scores(warn=False)
+    expected = Statistics(texts).scores(warn=False)
+    assert (ours.words, ours.total_documents) == (expected.words, 200)
+    for name in COLUMNS:
+        if name != "word":
+            assert np.array_equal(ours.column(name), expected.column(name))
+    assert integration.statistics(frame.limit(0)).total_documents == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"text_column": "body"}, "one of the columns .'id', 'text'., not 'body'"),
+        ({"text_column": "id"}, "'id' holds int, not strings"),
+        ({"output_column": "ID"}, "a column 'ID' already"),
+        ({"min_confidence": 2}, "from 0 to 1"),
+    ],
+)
+def test_bad_arguments_fail_on_the_driver(spark, tagger, options, message):
+    with pytest.raises(InputError, match=message):
+        integration.with_entities(
+            spark.createDataFrame([], "id int, text string"), tagger, **options
+        )
