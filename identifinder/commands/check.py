@@ -7,11 +7,9 @@ from collections.abc import Iterator
 
 from identifinder import formats
 from identifinder.commands import options
-from identifinder.formats.audit import TOO_MANY_CLASSES, Audit
+from identifinder.formats.audit import ERRORS, Audit
 from identifinder.formats.findings import SKIPPED, Finding, quoted
 from identifinder.terminal import printable, table
-
-_ERRORS = (SKIPPED, TOO_MANY_CLASSES)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(json.dumps(_as_json(audit), indent=2))
     else:
         print(printable("\n\n".join(filter(None, _sections(audit)))))
-    return int(any(finding.kind in _ERRORS for finding in audit.findings))
+    return int(any(finding.kind in ERRORS for finding in audit.findings))
 
 
 def _sections(audit: Audit) -> Iterator[str]:
@@ -39,7 +37,7 @@ def _sections(audit: Audit) -> Iterator[str]:
         ranked = sorted(audit.names.items(), key=lambda item: -item[1].total())
         rows = [(label, f"{names.total():,}", f"{len(names):,}") for label, names in ranked]
         yield table(("label", "names", "distinct"), rows)
-    kinds = Counter("error" if each.kind in _ERRORS else each.kind for each in audit.findings)
+    kinds = Counter("error" if each.kind in ERRORS else each.kind for each in audit.findings)
     if audit.inconsistent:
         kinds["string labelled inconsistently"] = len(audit.inconsistent)
     files = ", ".join(f"{count:,} {format}" for format, count in audit.formats.items())
@@ -53,7 +51,7 @@ def _sections(audit: Audit) -> Iterator[str]:
 
 
 def _line(finding: Finding) -> str:
-    severity = "error" if finding.kind in _ERRORS else "warning"
+    severity = "error" if finding.kind in ERRORS else "warning"
     return ": ".join(filter(None, (finding.place, severity, _message(finding))))
 
 
@@ -77,7 +75,7 @@ def _as_json(audit: Audit) -> dict[str, object]:
         "labelled_documents": audit.labelled_documents,
         "labels": {label: names.total() for label, names in audit.names.items()},
         "problems": [
-            {"file": f.file, "line": f.line, "error": f.kind in _ERRORS, "message": _message(f)}
+            {"file": f.file, "line": f.line, "error": f.kind in ERRORS, "message": _message(f)}
             for f in audit.findings
         ],
         "inconsistent": {

@@ -1,20 +1,23 @@
 """Everything that ``identifinder check`` finds out about labelled files."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from identifinder.document import Document
 from identifinder.formats import limits
-from identifinder.formats.findings import Finding, Findings, quoted
+from identifinder.formats.findings import SKIPPED, Finding, Findings, quoted
 from identifinder.formats.inputs import find_files, read_file
 from identifinder.formats.settings import ReadSettings
 from identifinder.formats.source import Source
 from identifinder.formats.spans import uncovered
 from identifinder.progress import track
 
-TOO_MANY_CLASSES = "more classes than training allows"
+_TOO_MANY_CLASSES = "more classes than training allows"
+_NO_LABELS = "no labelled document was found; see --format and --label-key"
+ERRORS = (SKIPPED, _TOO_MANY_CLASSES, _NO_LABELS)  # The findings that would stop training.
 
 _WORD = re.compile(r"\w+")
 _LONGEST_NAME_SOUGHT = 8  # In words.
@@ -29,12 +32,28 @@ class Use(NamedTuple):
     line: int
 
 
+class _Placed(NamedTuple):
+    document: Document
+    file: str
+    line: int
+    token_lines: list[int]
+
+    def line_at(self, offset: int) -> int:
+        """The token's line in a token file, and otherwise the document's."""
+        tokens = self.document.tokens or []
+        if not tokens or len(tokens) != len(self.token_lines):
+            return self.line
+        return self.token_lines[bisect_right(tokens, offset, key=lambda token: token[0]) - 1]
+
+
 class Audit:
-    """Attributes:
-    formats: How many files there are in each format.
-    findings: Every problem, in the order of the files and their lines.
-    names: For each label, how often each string has it.
-    inconsistent: Each string that is labelled in more than one way, the worst first.
+    """Reads the files, and holds the results.
+
+    Attributes:
+        formats: How many files there are in each format.
+        findings: Every problem, in the order of the files and their lines.
+        names: For each label, how often each string has it.
+        inconsistent: Each string that is labelled in more than one way, the worst first.
     """
 
     def __init__(self, paths: Iterable[str], settings: ReadSettings) -> None:
@@ -42,7 +61,7 @@ class Audit:
         self.documents = 0
         self.names: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._findings = Findings(keep_all=True)
-        self._labelled: list[tuple[Document, str, int]] = []
+        self._labelled: list[_Placed] = []
         self._uses: defaultdict[str, dict[str | None, Use]] = defaultdict(dict)
 
         for source, document in track(self._read(paths, settings), "checking", "documents"):
@@ -68,7 +87,7 @@ class Audit:
     def _add(self, source: Source, document: Document) -> None:
         self.documents += 1
         if document.labelled:
-            self._labelled.append((document, source.name, source.line))
+            self._labelled.append(_Placed(document, source.name, source.line, source.token_lines))
             for entity, line in zip(document.entities, source.entity_lines, strict=False):
                 name = " ".join(entity.text.split())
                 self.names[entity.label][name] += 1
@@ -80,7 +99,7 @@ class Audit:
 
     def _find_conflicting_copies(self) -> None:
         first: dict[str, tuple[Document, str, int]] = {}
-        for document, file, line in self._labelled:
+        for document, file, line, _ in self._labelled:
             other, other_file, other_line = first.setdefault(document.text, (document, file, line))
             if other.entities != document.entities and not document.unlabelled_spans:
                 kind = "text that is labelled differently elsewhere"
@@ -96,12 +115,14 @@ class Audit:
                 self._findings.add("label spelled in two ways", detail, use.file, use.line)
         if len(self.names) > limits.TRAINING_CLASSES:
             detail = f"{len(self.names):,}, and the limit is {limits.TRAINING_CLASSES}"
-            self._findings.add(TOO_MANY_CLASSES, detail)
+            self._findings.add(_TOO_MANY_CLASSES, detail)
+        if not self._labelled and not self._findings.counts[SKIPPED]:
+            self._findings.add(_NO_LABELS)
 
     def _find_unmarked_names(self) -> None:
         first_words = {word[0] for name in self._uses if (word := _WORD.match(name))}
-        for document, file, line in self._labelled:
-            text = document.text
+        for placed in self._labelled:
+            document, text = placed.document, placed.document.text
             if document.classes is not None or document.unlabelled_spans:
                 continue
             for start, end in uncovered(text, [(0, len(text))], document.entities):
@@ -111,7 +132,7 @@ class Audit:
                         for last in words[index : index + _LONGEST_NAME_SOUGHT]:
                             name = " ".join(text[first.start() : last.end()].split())
                             if name in self._uses:
-                                self._count(name, None, file, line)
+                                self._count(name, None, placed.file, placed.line_at(first.start()))
 
     def _inconsistent(self) -> dict[str, list[Use]]:
         found = {}

@@ -11,6 +11,7 @@ from identifinder.formats.findings import quoted
 from identifinder.formats.layout import Layout, infer_layout, looks_tagged
 from identifinder.formats.output import Output, annotated_only
 from identifinder.formats.source import Source
+from identifinder.formats.table_shape import names_tokens_and_tags
 from identifinder.formats.tags import BARE, PREFIXED, split_tag
 from identifinder.formats.token_rows import DOCSTART, Row, is_docstart, read_columns
 from identifinder.formats.tokenised import is_lone_sentence
@@ -32,9 +33,11 @@ def read(source: Source) -> Iterator[Document]:
     head = source.head_lines()
     tabbed = _is_tabbed(head)
     sample = _sample(head, tabbed)
+    header = sample.pop(0) if sample and names_tokens_and_tags(sample[0]) else None
     unquoted = _unquoted(sample) if tabbed else None
     layout = infer_layout(source, unquoted or sample) if sample else Layout(2, 0, 1)
-    return read_columns(source, _rows(source, layout, tabbed, unquoted is not None), layout)
+    rows = _rows(source, layout, tabbed, unquoted is not None)
+    return read_columns(source, (row for row in rows if row[1] != header), layout)
 
 
 def _is_tabbed(lines: Sequence[str]) -> bool:
@@ -130,8 +133,7 @@ def _lines(document: Document) -> Iterator[str]:
     from identifinder.text import tokenize
 
     tokens, sentences = tokenize(document)
-    if document.tokens is not None:
-        tokens = _writable_tokens(document, tokens)
+    tokens = _writable_tokens(document, tokens)
     starts = [start for start, _ in tokens]
     tags = ["O"] * len(tokens)
     for entity in document.entities:
@@ -151,7 +153,7 @@ def _lines(document: Document) -> Iterator[str]:
 
 
 def _writable_tokens(document: Document, tokens: Sequence[Span]) -> list[Span]:
-    """Given tokens, cut at entity edges and line breaks, and completed where a name has none."""
+    """The tokens, cut at entity edges and line breaks, and completed where a name has none."""
     text = document.text
     starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
     names = [(entity.start, entity.end) for entity in document.entities]

@@ -23,7 +23,7 @@ _SGML_NAME = re.compile(r"<(?:b_)?(?:ENAMEX|TIMEX|NUMEX)\s+\w+\s*=", re.IGNORECA
 _PUBTATOR = re.compile(r"^([^|\s]+)\|t\|.*\s+\1(?:\|a\||\t)|\A\s*\d+\|[ta]\|", re.MULTILINE)
 _CONLLU = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]+){9}")
 _BRAT = re.compile(r"T[0-9]+\t\S+ [0-9]+ [0-9]+[;\t]")
-_TAG = re.compile(r'(?:^|[ \t",;|])(?:[Oo]\b|[BISUbi][-_]\w)|-DOCSTART-', re.MULTILINE)
+_TAG = re.compile(r'(?:^|[ \t",;|])(?:[Oo]\b|[BISUbi][-_]\w|0$)|-DOCSTART-', re.MULTILINE)
 _HEADER = re.compile(r'(?:^|[,;|\t])"?[A-Za-z][\w #]{0,30}"?(?:[,;|\t]\S|\t)|[,;|\t]"?\w+"?$')
 _SUFFIXES = {
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "jsonl"),
@@ -65,7 +65,7 @@ def detect(source: Source) -> str:
             return "conll"
     if "<" in head and _SGML_NAME.search(head) and _SUFFIXES.get(suffix) != "csv":
         return "sgml"
-    return _SUFFIXES.get(suffix, "text")
+    return _SUFFIXES.get(suffix, "conll" if source.settings.id_labels else "text")
 
 
 def _mostly(test: Callable[[str], object], lines: list[str]) -> bool:

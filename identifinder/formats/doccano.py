@@ -7,6 +7,7 @@ from identifinder.formats.source import Source
 from identifinder.formats.spans import PERHAPS_UNANNOTATED
 
 _SPAN_KEYS = ("entities", "label", "labels", "annotations")
+_OTHER_TOOLS_KEYS = tuple(key for key in jsonl.SPAN_KEYS if key not in _SPAN_KEYS)
 
 
 def recognises(record: Record) -> bool:
@@ -14,6 +15,8 @@ def recognises(record: Record) -> bool:
     if isinstance(entities, list):
         first = entities[0] if entities else None
         return "Comments" in record or (isinstance(first, dict) and "start_offset" in first)
+    if "annotation_id" in record or any(record.get(key) for key in _OTHER_TOOLS_KEYS):
+        return False
     return any(record.get(key) == [] or is_span_list(record.get(key)) for key in _SPAN_KEYS)
 
 

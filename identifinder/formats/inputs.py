@@ -103,12 +103,14 @@ def read_file(
             if on_open:
                 on_open(source)
             source.format = settings.format or detect(source)
-            if source.format == "brat" and suffix_of(file.path) == ".txt":
+            is_txt = suffix_of(file.path) == ".txt"
+            if source.format == "brat" and is_txt:
                 source.format = "text"  # It has no .ann.
-            if source.head or source.format == "brat":
-                yield from import_module(f"{__package__}.{READERS[source.format]}").read(source)
-            else:
+            if not source.head and source.format != "brat":
                 findings.add("empty file", file=source.name)
+                if not (is_txt and source.format == "text"):
+                    return
+            yield from import_module(f"{__package__}.{READERS[source.format]}").read(source)
     except InputError as error:
         if file.from_folder and isinstance(error, NotTextError):
             findings.add("file in a folder passed over as not text", file=error.file)

@@ -31,7 +31,7 @@ def parse_json(source: Source, text: str) -> Any:
 
 def parse_list_cell(source: Source, cell: str) -> Any:
     """A table's cell as a list, if it holds one in JSON or as Python prints it."""
-    if not re.match(r"""\s*\[\s*[][({"'0-9-]""", cell):
+    if not re.match(r"""\s*\[\s*(?:[\[({"']|[-0-9,\s]*\]\s*$)""", cell):
         return cell
     try:
         return parse_json(source, cell)

@@ -54,22 +54,41 @@ def infer_layout(source: Source, rows: Rows) -> Layout:
 def looks_tagged(rows: Rows, *, tabbed: bool) -> bool:
     """Whether these are rows of tagged tokens, perhaps broken, and not lines of ordinary text."""
     width = usual_width(rows)
-    if width > 12 or _share(rows, lambda row: len(row) <= width + 2 * tabbed) < 0.7:
+    if width > 12 or _share(rows, lambda row: len(row) <= width + 2 * tabbed) < 0.6:
         return False
-    for index in range(max(width, 2)):
-        cells = [row[index] if index < len(row) and len(row) > 1 else "" for row in rows]
-        outside = cells.count("O") + (cells.count("o") if tabbed else 0)
-        named = [cell for cell in cells if _is_tag(cell) and cell[1:2] != "" and cell[-1].isalpha()]
-        plain = any(re.fullmatch(r"[BISU][-_][A-Z][A-Z_-]+", cell) for cell in named)
-        continued = any(a[:2] == "B-" and b == f"I{a[1:]}" for a, b in pairwise(cells))
-        share = (outside + len(named)) / len(cells)
-        if named and (outside or plain or continued) and share >= (0.3 if width <= 2 else 0.6):
-            return True
-        if tabbed and share == 1 and any(cell[:2] == "B-" for cell in named):
-            return True
-        if outside >= (2 if tabbed else 3) and share > 0.5 and (index or tabbed):
-            return True
-    return False
+    columns = [
+        [row[index] if len(row) > max(index, 1) else "" for row in rows]
+        for index in range(max(width, 2))
+    ]
+    if width == 2 and _holds_integer_tags(*columns):
+        return True
+    if not tabbed:  # Tokens with spaces in them push the last column to the right.
+        columns[-1] = [row[-1] if len(row) >= max(width, 2) else "" for row in rows]
+    return any(_holds_tags(cells, index, width, tabbed) for index, cells in enumerate(columns))
+
+
+def _holds_tags(cells: list[str], index: int, width: int, tabbed: bool) -> bool:
+    outside = cells.count("O") + (cells.count("o") if tabbed else 0)
+    named = [cell for cell in cells if any(map(str.isalpha, cell[2:])) and _is_tag(cell)]
+    share = (outside + len(named)) / len(cells)
+    # "E-mail" and "B-movie" are words, so names need more evidence than their spelling.
+    convincing = (
+        outside
+        or any(re.fullmatch(r"[BISU][-_][A-Z][A-Z_-]+", cell) for cell in named)
+        or any(left[:2] == "B-" and right == f"I{left[1:]}" for left, right in pairwise(cells))
+        or (tabbed and share == 1 and any(cell[:2] == "B-" for cell in named))
+    )
+    if named and convincing and share >= (0.3 if width <= 2 else 0.6):
+        return True
+    if tabbed:
+        return outside >= 2 and share >= 0.4
+    return outside >= 3 and share >= 0.5 and index > 0
+
+
+def _holds_integer_tags(words: list[str], cells: list[str]) -> bool:
+    small = all(cell.isdigit() and len(cell) <= 2 for cell in cells)
+    single = _share(words, lambda word: " " not in word and not word.isdigit()) > 0.7
+    return small and single and cells.count("0") >= max(3, 0.4 * len(cells))
 
 
 def usual_width(rows: Rows) -> int:

@@ -135,6 +135,7 @@ def _misfit(text: str, marks: Sequence[Mark]) -> tuple[int, int, int]:
         covered = text[mark.start : mark.end]
         if not 0 <= mark.start <= mark.end <= len(text):
             impossible += 1
+            differing += 1
         elif mark.quote is None:
             ragged += cuts_word(text, mark.start) + cuts_word(text, mark.end)
             ragged += covered != covered.strip()

@@ -56,7 +56,7 @@ def write_documents(
     if format == "brat":
         writer.write_folder(documents, path, output)
     else:
-        with _opened(path) as stream:
+        with open_output(path) as stream:
             for piece in writer.render(documents, output):
                 if on_terminal and format != "text":
                     piece = _defused(piece if isinstance(piece, str) else piece.decode())
@@ -72,7 +72,8 @@ def _defused(text: str) -> str:
 
 
 @contextmanager
-def _opened(path: str) -> Iterator[IO[bytes]]:
+def open_output(path: str) -> Iterator[IO[bytes]]:
+    """Standard output for ``-``, else an atomic file, compressed if its suffix says so."""
     with ExitStack() as stack:
         if path == "-":
             sys.stdout.flush()

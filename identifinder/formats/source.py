@@ -27,7 +27,8 @@ class Source:
     Attributes:
         head: The start of the text, for detection. Undecodable bytes are replaced in it.
         line: The line of the record in hand, which readers keep up to date.
-        entity_lines: The line of each entity of the latest labelled document.
+        entity_lines, token_lines: The line of each entity of the latest labelled document, and
+            in a token file of each token.
         place_in_line: Which record of that line it is, where a line holds several.
         memory: What the readers of single records have learnt about the file.
     """
@@ -40,6 +41,7 @@ class Source:
         self.findings = findings
         self.line = 1
         self.entity_lines: list[int] = []
+        self.token_lines: list[int] = []
         self.place_in_line = ""
         self.format = settings.format or "text"
         self.memory: dict[str, Any] = {}

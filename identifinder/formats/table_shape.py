@@ -37,6 +37,11 @@ def find_column(header: Sequence[str], names: Iterable[str]) -> int | None:
     return next((plain.index(name) for name in names if name in plain), None)
 
 
+def names_tokens_and_tags(row: Sequence[str]) -> bool:
+    found = find_column(row, TOKEN_NAMES), find_column(row, TAG_NAMES)
+    return None not in found and not _has_tag(row)
+
+
 def recognises(source: Source) -> bool:
     """Whether content alone shows a table: a header we know, and rows that fit it."""
     shape = find_shape(source)
@@ -109,15 +114,22 @@ def _shape(source: Source, lines: list[str], delimiter: str) -> Shape:
     first = list(islice(enumerate(cells), _TITLE_ROWS))
     named = (i for i, row in first if _names_content(source, row) and (len(row) > 1 or not i))
     index = next(named, None)
-    numbered = (source.settings.text_key or "").isdigit()
-    if index is None and not numbered and not _is_token_table(cells):
+    if index is None and not _is_token_table(cells):
         full = (i for i, row in first if len(row) == width and 2 * sum(map(bool, row)) > width)
         index = next(full, None)
-        if index is not None and any(len(name.split()) > 3 for name in cells[index]):
+        if index is not None and not _may_be_header(source, cells[index], cells[index + 1 :]):
             index = None
     if index is None:
         return Shape(delimiter, has_quotes, None, 0, cells)
     return Shape(delimiter, has_quotes, cells[index], rows[index][0], cells[index + 1 :])
+
+
+def _may_be_header(source: Source, row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of names that we do not know is a header. If in doubt it is data."""
+    if any(cell.isdigit() or len(cell.split()) > (3 if len(row) > 1 else 1) for cell in row):
+        return False
+    by_number = len(row) == 1 or (source.settings.text_key or "").isdigit()
+    return not by_number or bool(prose_columns(below, len(row)))
 
 
 def _tabs_have_quotes(lines: list[str]) -> bool:
@@ -133,10 +145,13 @@ def _tabs_have_quotes(lines: list[str]) -> bool:
 def _names_content(source: Source, row: Sequence[str]) -> bool:
     if (key := source.settings.text_key) and not key.isdigit():
         return key in map(str.strip, row) or find_column(row, [plain_name(key)]) is not None
-    if any(cell == "O" or cell[:2] in ("B-", "I-") for cell in row):
-        return False
-    has_tokens = None not in (find_column(row, TOKEN_NAMES), find_column(row, TAG_NAMES))
-    return has_tokens or find_column(row, TEXT_NAMES) is not None
+    return names_tokens_and_tags(row) or (
+        find_column(row, TEXT_NAMES) is not None and not _has_tag(row)
+    )
+
+
+def _has_tag(row: Sequence[str]) -> bool:
+    return any(cell == "O" or cell[:2] in ("B-", "I-") for cell in row)
 
 
 def _is_token_table(rows: Sequence[Sequence[str]]) -> bool:

@@ -38,16 +38,18 @@ def build_document(
     pos: list[str] = []
     marks: list[Mark] = []
     unknown: list[Span] = []
+    source.token_lines = []
     offset = 0
     for sentence in sentences:
         text, spans = _lay_out(source, sentence, offset)
         new_marks, new_unknown = tag_reader.spans(sentence.tags, spans, sentence.lines)
         marks += new_marks
         unknown += [(start, end) for start, end in new_unknown if start < end]
-        pos += [tag for tag, (start, end) in zip(sentence.pos, spans, strict=False) if start < end]
-        if spans := [(start, end) for start, end in spans if start < end]:
-            tokens += spans
-            sentence_spans.append((spans[0][0], spans[-1][1]))
+        if written := [index for index, (start, end) in enumerate(spans) if start < end]:
+            tokens += [spans[index] for index in written]
+            pos += [sentence.pos[index] for index in written if index < len(sentence.pos)]
+            source.token_lines += [sentence.lines[index] for index in written]
+            sentence_spans.append((spans[written[0]][0], spans[written[-1]][1]))
         if text:
             texts.append(text)
             offset += len(text) + 1
