@@ -21,7 +21,9 @@ from identifinder.training import PRESETS
 NAMES = ("stackoverflow-ner", "uner-en-ewt", "sgd-restaurants")
 
 # From the paper's Tables 13 and 14, 3 and 9, 4 and 10, and 5 and 6.
-PAPER_F1 = dict(zip(SETTINGS, ["55.04", "55.95*", "55.95", "57.43*", "58.50*", "59.30*"], strict=True))
+PAPER_F1 = dict(
+    zip(SETTINGS, ["55.04", "55.95*", "55.95", "57.43*", "58.50*", "59.30*"], strict=True)
+)
 PAPER_TESTS = {
     ("IDF*Mixture", "IDF"): "21*",
     ("IDF*Mixture", "Mixture"): "21*",

@@ -20,7 +20,7 @@ from identifinder.document import Document, Entity
 from identifinder.evaluation import evaluate
 from identifinder.progress import track
 
-REGULARISERS = (0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
+REGULARISERS = tuple(10.0**power for power in range(-1, 6))
 
 _COLUMNS = {name: [*map(SCORE_FEATURES.index, used)] for name, used in SETTINGS.items()}
 

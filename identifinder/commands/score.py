@@ -3,10 +3,10 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from identifinder.commands import options
-from identifinder.files import atomic_write
+from identifinder.formats.outputs import open_output
 from identifinder.progress import announce, track
 
 # Listed here as well as in informativeness.scores, since importing that would load numba.
@@ -22,7 +22,7 @@ RANKINGS = [
     "frequency",
     "documents",
 ]
-_ROWS_ON_A_TERMINAL = 30
+_ROWS_IN_A_TABLE = 30
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--top",
         type=whole_number,
         metavar="N",
-        help=f"keep N words, or all with 0 (default: all; {_ROWS_ON_A_TERMINAL} in a table)",
+        help=f"keep N words, or all with 0 (default: all; {_ROWS_IN_A_TABLE} in a table)",
     )
     add(
         "--min-count",
@@ -64,33 +64,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    output = None if arguments.output in (None, "-") else Path(arguments.output)
-    if output is None:
-        _write(arguments, sys.stdout.buffer, "table" if sys.stdout.isatty() else "jsonl")
+    path = arguments.output or "-"
+    if path == "-" and sys.stdout.isatty():
+        usual_format = "table"
     else:
-        with atomic_write(output) as stream:
-            _write(arguments, stream, "tsv" if output.suffix.lower() == ".tsv" else "jsonl")
+        usual_format = "tsv" if ".tsv" in Path(path.lower()).suffixes[-2:] else "jsonl"
+    with open_output(path) as stream:
+        _write(arguments, stream, arguments.to or usual_format)
 
 
-def _write(arguments: argparse.Namespace, stream: BinaryIO, usual_format: str) -> None:
+def _write(arguments: argparse.Namespace, stream: IO[bytes], format: str) -> None:
     from identifinder.informativeness import listing, score
 
     documents = track(options.input_documents(arguments), "counting", "documents")
     scores = score(documents, passages=arguments.passages)
     places = scores.ranking(arguments.by)
     places = places[scores.frequency[places] >= arguments.min_count]
-    format = arguments.to or usual_format
-    abridged = arguments.top is None and format == "table" and len(places) > _ROWS_ON_A_TERMINAL
-    render = {"jsonl": listing.as_jsonl, "tsv": listing.as_tsv, "table": listing.as_table}[format]
-    stream.writelines(
-        render(scores, places[: _ROWS_ON_A_TERMINAL if abridged else arguments.top or None])
-    )
+    if format != "table":
+        render = listing.as_tsv if format == "tsv" else listing.as_jsonl
+        stream.writelines(render(scores, places[: arguments.top or None]))
+        return
+    # A person wants words, and a list's bullets or a table's bars are as bursty as any name.
+    places = places[[any(map(str.isalnum, scores.words[place])) for place in places]]
+    shown = places[: _ROWS_IN_A_TABLE if arguments.top is None else arguments.top or None]
+    stream.write(listing.as_table(scores, shown))
     stream.flush()
-    if abridged:
-        announce(
-            f"The first {_ROWS_ON_A_TERMINAL} of {len(places):,} words in "
-            f"{scores.total_documents:,} documents, by {arguments.by}; --top N shows more."
-        )
+    announce(
+        f"The top {len(shown):,} of {len(places):,} words in {scores.total_documents:,} documents "
+        f"by {arguments.by}, without punctuation; see --top, --by and --to."
+    )
 
 
 def whole_number(text: str) -> int:

@@ -35,7 +35,7 @@ def as_tsv(scores: Scores, places: Counts) -> Iterator[bytes]:
         yield text.getvalue().encode()
 
 
-def as_table(scores: Scores, places: Counts) -> Iterator[bytes]:
+def as_table(scores: Scores, places: Counts) -> bytes:
     def cell(name: str, value: float) -> str:
         return f"{value:,}" if isinstance(value, int) else f"{value:.{4 if name == 'gain' else 2}f}"
 
@@ -44,7 +44,7 @@ def as_table(scores: Scores, places: Counts) -> Iterator[bytes]:
         for rows in _rows(scores, places)
         for word, *values in rows
     ]
-    yield f"{table(HEADER, cells)}\n".encode()
+    return f"{table(HEADER, cells)}\n".encode()
 
 
 def shortened(word: str, width: int) -> str:

@@ -51,6 +51,13 @@ def test_a_terminal_gets_the_top_of_a_table(run, collection, monkeypatch):
     assert "--top" in errors
 
 
+@pytest.mark.parametrize(("text", "words"), [("* * * Ada", ["ada"]), ("", [])])
+def test_a_table_leaves_out_punctuation(run, tmp_path, text, words):
+    (tmp_path / "in.txt").write_text(text)
+    status, output, _ = run("score", tmp_path / "in.txt", "--to", "table")
+    assert (status, [line.split()[0] for line in output.splitlines()]) == (0, ["word", *words])
+
+
 def test_tsv_reads_back_and_runs_no_formula(run, tmp_path):
     words = ["=1+1", "@me", '"', "-", "-1.5", "+a", "\u202e"]
     source, target = tmp_path / "in.jsonl", tmp_path / "out.tsv"
