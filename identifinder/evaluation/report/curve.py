@@ -10,6 +10,7 @@ _WIDTH, _HEIGHT = 480, 320
 _LEFT, _RIGHT, _TOP, _BOTTOM = 50, 466, 12, 276
 _MOST_POINTS = 200
 _MOST_CLASSES = 8
+_LEAST_RECALL = 0.02
 _THRESHOLDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
@@ -61,7 +62,9 @@ def _axes() -> Iterator[Markup]:
 
 
 def _line(label: str, style: str, curve: Sequence[analysis.Operating]) -> Markup:
-    thinned = curve[:: -(len(curve) // _MOST_POINTS + 1)]
+    # Precision over the first few names jumps about, and says nothing.
+    steady = [point for point in curve if point.recall >= _LEAST_RECALL]
+    thinned = steady[:: -(len(steady) // _MOST_POINTS + 1)]
     points = " ".join(f"{_x(point.recall)},{_y(point.precision)}" for point in thinned)
     end = element("circle", cx=_x(curve[-1].recall), cy=_y(curve[-1].precision), r=3.5)
     return element(

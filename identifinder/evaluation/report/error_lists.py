@@ -103,7 +103,7 @@ def _entry(group: Sequence[Error], numbers: Mapping[str, int]) -> Markup:
     return element(
         "li",
         heading,
-        map(_context, group[:_MOST_CONTEXTS]),
+        map(_context, group[:: max(1, len(group) // _MOST_CONTEXTS)][:_MOST_CONTEXTS]),
         data_kind=match.kind,
         data_gold=numbers[match.gold.label] if match.gold else "",
         data_predicted=numbers[match.predicted.label] if match.predicted else "",
@@ -144,7 +144,9 @@ def _context(error: Error) -> Markup:
             piece = element("span", piece, class_=" ".join(side for side, _ in over), title=title)
         pieces.append(piece)
     source = f"document {number}" if document.id is None else str(document.id)
-    sure = "" if match.confidence is None else f" · {match.confidence:.1%} sure"
+    sure = ""
+    if match.confidence is not None and (match.predicted or match.confidence >= 0.5):
+        sure = f" · {match.confidence:.1%} sure{'' if match.predicted else ' of no name'}"
     return element(
         "p",
         element("span", "… " * (start > 0), pieces, " …" * (end < len(text)), dir="auto"),

@@ -36,7 +36,8 @@ function draw(list) {
   const shown = new Set(fitting.slice(0, list.limit));
   for (const entry of list.entries) entry.item.hidden = !shown.has(entry);
   list.more.hidden = fitting.length <= list.limit;
-  const different = fitting.length < occurrences(fitting) ? `, ${fitting.length} different` : "";
+  const repeats = fitting.length < occurrences(fitting);
+  const different = repeats ? `, ${fitting.length.toLocaleString("en")} different` : "";
   const where = cell ? " in the chosen cell of the matrix" : "";
   list.status.textContent = `${counted(occurrences(fitting), "error")}${where}${different}`;
 }
@@ -77,5 +78,5 @@ for (const list of lists) {
     draw(list);
   });
 }
-filters.hidden = false;
 filter();
+filters.hidden = false;
