@@ -13,6 +13,7 @@ from identifinder.decoding.lattice import NOT_A_NAME
 from identifinder.errors import ModelError
 from identifinder.hmm.reading import Reading
 from identifinder.tables import distinct
+from identifinder.text.scanner import Tokens
 from identifinder.text.words import FIRST_WORD, INIT_CAP, LOWER_CASE, OTHER, WORD_FEATURES
 
 KNOWN_MODEL, UNKNOWN_MODEL = MODELS = range(2)
@@ -150,11 +151,24 @@ def count_events(corpus: Corpus, reading: Reading) -> Counts:
     return Counts(corpus.class_count, vocabulary, **tallies)
 
 
+def second_half(corpus: Corpus, reading: Reading) -> Mask:
+    """[sentence]"""
+    bounds = corpus.tokens.sentence_bounds
+    if reading.halves == "interleaved":
+        return np.asarray(corpus.folds % 2 == 1)
+    return np.asarray(bounds[:-1] >= bounds[-1] / 2)
+
+
+def features_in_place(features: Bytes, tokens: Tokens) -> Bytes:
+    """[token] the features, with firstWord where the settled reading has it."""
+    starts, placed = tokens.sentence_bounds[:-1], features.copy()
+    placed[starts[features[starts] == INIT_CAP]] = FIRST_WORD
+    return placed
+
+
 def new_to_other_half(corpus: Corpus, reading: Reading) -> Mask:
     """[token] whether its word is missing from the other half of the annotated text."""
-    bounds = corpus.tokens.sentence_bounds
-    second = corpus.folds % 2 if reading.halves == "interleaved" else 2 * bounds[:-1] >= bounds[-1]
-    half = second.astype(np.intp)[corpus.sentence_ids]
+    half = second_half(corpus, reading).astype(np.intp)[corpus.sentence_ids]
     forms = distinct(corpus.words.form_keys)[0][corpus.word_ids]
     present = np.zeros((2, len(corpus.words.form_keys)), np.bool_)
     stated = corpus.classes != UNKNOWN
