@@ -1,0 +1,44 @@
+"""Map each source's persons, organisations and locations to the MUC convention."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from models.recipes.records import Mention
+
+_SPELLINGS = {
+    "PERSON": "PER PERSON person politician scientist writer researcher musicalartist",
+    "ORGANIZATION": "ORG corporation group organisation university politicalparty band",
+    "LOCATION": "LOC GPE FAC location country",
+}
+NAME_CLASSES = tuple(_SPELLINGS)
+_CLASS_OF = {label: name for name, labels in _SPELLINGS.items() for label in labels.split()}
+
+_ARTICLE = re.compile(r"(?:the|THE|The(?! (?:Hague|Bronx)))\s+")
+_TITLE = re.compile(
+    r"(?:(?:Mrs?|Ms|Miss|Dr|Prof|Sir|Dame|Sens?|Rep|Gov|Gen|Lt|Col|Capt|Sgt|Rev|President|Senator"
+    r"|Pope)\.?\s+)+(?=\w)",
+    re.IGNORECASE,
+)
+_TRAILING = re.compile(r"(?:\s*['’][sS]|[\s,;:'’\"”(-])+$")
+_LEADING = re.compile(r"[\s,.;:\"“)-]+")
+_KEEPS_STOP = re.compile(r"(?:\.\w|\b(?:Inc|Corp|Co|Ltd|Jr|Sr|Bros))$", re.IGNORECASE)
+
+
+def names(text: str, mentions: Iterable[Sequence[Any]]) -> list[Mention]:
+    """The mentions that are names, less articles, titles and possessives. Handles are not names."""
+    kept: list[Mention] = []
+    for start, end, label, *_ in mentions:
+        if label not in _CLASS_OF or "@" in text[max(start - 1, 0) : end]:
+            continue
+        label = _CLASS_OF[label]
+        for prefix in (_LEADING, _TITLE if label == "PERSON" else _ARTICLE):
+            if found := prefix.match(text, start, end):
+                start = found.end()
+        if found := _TRAILING.search(text, start, end):
+            end = found.start()
+        if text[end : end + 1] == "." and _KEEPS_STOP.search(text[start:end]):
+            end += 1
+        if any(map(str.isalnum, text[start:end])) and not (kept and start < kept[-1][1]):
+            kept.append((start, end, label))
+    return kept
