@@ -93,6 +93,30 @@ def relabel(documents: Iterable[Document], labels: Mapping[str, str]) -> list[Do
     ]
 
 
+def recased(document: Document, change: Callable[[str], str]) -> Document:
+    """Change the case of every letter that keeps its length, so that the offsets hold."""
+    text = "".join(new if len(new := change(old)) == 1 else old for old in document.text)
+    entities = [
+        replace(entity, text=text[entity.start : entity.end]) for entity in document.entities
+    ]
+    return replace(document, text=text, entities=entities)
+
+
+def excerpt(document: Document, start: int, end: int) -> Document:
+    """A stretch of a tokenised document, with all that lies wholly inside it."""
+
+    def inside(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+        return [(a - start, b - start) for a, b in spans if start <= a and b <= end]
+
+    entities = [
+        replace(entity, start=entity.start - start, end=entity.end - start)
+        for entity in document.entities
+        if start <= entity.start and entity.end <= end
+    ]
+    tokens, sentences = inside(document.tokens), inside(document.sentences)
+    return Document(document.text[start:end], entities, tokens=tokens, sentences=sentences)
+
+
 def raw_texts(name: str, root: Path = ROOT) -> Iterator[str]:
     """The documents of a collection in ``RAW``. None of them is part of the speed text."""
     if name not in RAW:
@@ -150,6 +174,15 @@ def _ewt(folder: Path, split: str) -> list[Document]:
 def _ewt_raw(folder: Path, split: str) -> list[Document]:
     """The ``# text`` lines of each document joined by a space, with no tokens or sentences."""
     return [replace(document, tokens=None, sentences=None) for document in _ewt(folder, split)]
+
+
+def _ewt_lines(folder: Path, split: str) -> list[Document]:
+    """Each ``# text`` line as a document, with no tokens."""
+    return [
+        replace(excerpt(document, *sentence), tokens=None, sentences=None)
+        for document in _ewt(folder, split)
+        for sentence in document.sentences
+    ]
 
 
 def _wnut17(folder: Path, split: str) -> list[Document]:
@@ -259,6 +292,7 @@ _CORPORA: dict[str, tuple[str, tuple[str, ...], Callable[[Path, str], list[Docum
     "conll2002-es": ("conll2002-es", SPLITS, _conll2002),
     "uner-en-ewt": ("uner-en-ewt", SPLITS, _ewt),
     "uner-en-ewt-raw": ("uner-en-ewt", SPLITS, _ewt_raw),
+    "uner-en-ewt-lines": ("uner-en-ewt", SPLITS, _ewt_lines),
     "wnut17": ("wnut17", SPLITS, _wnut17),
     "ncbi-disease": ("ncbi-disease", SPLITS, _ncbi_disease),
     "mit-restaurant": ("mit-restaurant", SPLITS, _mit_restaurant),

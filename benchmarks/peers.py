@@ -9,9 +9,8 @@ import re
 import tempfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import tee
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -26,7 +25,6 @@ CRFSUITE_SETTINGS = {
     "max_iterations": 100,
     "feature.possible_transitions": True,
 }
-SPACY_BATCH = 256
 _REPEATS = re.compile(r"(.)\1+")
 
 
@@ -76,13 +74,20 @@ def _shape(word: str) -> str:
 
 def sentences_of(document: Document) -> Iterator[tuple[list[Span], list[str]]]:
     """Each sentence's token spans and words: those given, or else our tokenizer's."""
-    tokens, sentences = tokenize(document)
-    text, first = document.text, 0
-    for _, end in sentences:
-        stop = bisect_left(tokens, (end, end + 1), first)
+    if document.entities or document.tokens is not None or document.sentences is not None:
+        tokens, sentences = tokenize(document)
+        bounds = [0, *(bisect_left(tokens, (end, end + 1)) for _, end in sentences)]
+    else:
+        # The same tokens; but cutting them in Python would halve CRFsuite's speed.
+        from identifinder.text.scanner import scan
+
+        scanned = scan([document.text])
+        tokens = list(zip(scanned.starts.tolist(), scanned.ends.tolist(), strict=True))
+        bounds = scanned.sentence_bounds.tolist()
+    text = document.text
+    for first, stop in pairwise(bounds):
         if spans := tokens[first:stop]:
             yield spans, [text[start:end] for start, end in spans]
-        first = stop
 
 
 def tagged_sentences(documents: Iterable[Document]) -> Iterator[tuple[list[str], list[str]]]:
@@ -153,24 +158,25 @@ class Crfsuite:
 class SmallSpacy:
     """``en_core_web_sm`` with only its tokenizer and its NER, in batches."""
 
+    UNUSED = ("tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer")
+    # On whole documents, this is faster than spaCy's default of 256.
+    BATCH = 16
+
     def __init__(self) -> None:
-        self.nlp = load_small_spacy()
+        import spacy
 
-    def tag_many(self, items: Iterable[Document | str]) -> Iterator[Document]:
-        documents, copies = tee(map(_without_gold, items))
-        parsed = self.nlp.pipe((copy.text for copy in copies), batch_size=SPACY_BATCH)
-        for document, doc in zip(documents, parsed, strict=True):
-            document.entities = [
-                Entity(span.start_char, span.end_char, span.label_, span.text) for span in doc.ents
-            ]
-            yield document
+        self.nlp = spacy.load("en_core_web_sm", exclude=self.UNUSED)
 
-
-def load_small_spacy() -> Any:
-    import spacy
-
-    others = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
-    return spacy.load("en_core_web_sm", exclude=others)
+    def tag_many(self, texts: Iterable[str]) -> Iterator[Document]:
+        paired = ((text, text) for text in texts)
+        for doc, text in self.nlp.pipe(paired, as_tuples=True, batch_size=self.BATCH):
+            yield Document(
+                text,
+                [
+                    Entity(span.start_char, span.end_char, span.label_, span.text)
+                    for span in doc.ents
+                ],
+            )
 
 
 class TrainedSpacy:
@@ -219,7 +225,7 @@ class TrainedSpacy:
         documents = [_without_gold(item) for item in items]
         sentences = [(document, *both) for document in documents for both in sentences_of(document)]
         docs = (Doc(self.nlp.vocab, words) for _, _, words in sentences)
-        parsed = self.nlp.pipe(docs, batch_size=SPACY_BATCH)
+        parsed = self.nlp.pipe(docs, batch_size=256)
         for (document, spans, _), doc in zip(sentences, parsed, strict=True):
             tags = [
                 f"{token.ent_iob_}-{token.ent_type_}" if token.ent_type else "O" for token in doc

@@ -15,6 +15,7 @@ NAMES = {"PERSON": 449, "ORGANIZATION": 322, "LOCATION": 317}
         ("conll2002-es", "test", 1517, 51533, {"ORG": 1400, "LOC": 1084, "PER": 735, "MISC": 340}),
         ("uner-en-ewt", "test", 316, 25097, NAMES),
         ("uner-en-ewt-raw", "test", 316, 0, NAMES),
+        ("uner-en-ewt-lines", "test", 2077, 0, NAMES),
         ("wnut17", "dev", 1009, 15733, 836),
         ("ncbi-disease", "all", 793, 0, {"Disease": 6892}),
         ("mit-restaurant", "dev", 766, 6060, 1655),

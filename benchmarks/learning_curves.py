@@ -1,0 +1,91 @@
+"""Test F1 against the number of training sentences, beside CRFsuite and spaCy.
+
+Each sample holds the smaller ones. spaCy alone also sees part of the dev split, to pick its epoch.
+"""
+
+import argparse
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+import identifinder
+from benchmarks import cache, corpora, peers
+from benchmarks.markdown import print_table
+from identifinder import Document
+from identifinder.text import tokenize
+
+PEERS = ("crfsuite", "spacy")
+SYSTEMS = (*PEERS, "classic", "full")
+PASSAGE = 10
+DEV_SENTENCES = 700
+
+
+def passages(documents: Sequence[Document]) -> Iterator[Document]:
+    """Runs of sentences: samples of them are varied, and still have context beyond the sentence."""
+    for document in documents:
+        tokens, sentences = tokenize(document)
+        tokenised = replace(document, tokens=tokens, sentences=sentences)
+        for first in range(0, len(sentences), PASSAGE):
+            chosen = sentences[first : first + PASSAGE]
+            yield corpora.excerpt(tokenised, chosen[0][0], chosen[-1][1])
+
+
+def sample(documents: Sequence[Document], sentences: int) -> list[Document]:
+    """Random passages, up to the one that brings them to this many sentences."""
+    shuffled = list(passages(documents))
+    random.Random(0).shuffle(shuffled)
+    chosen = []
+    while shuffled and sentences > 0:
+        chosen.append(shuffled.pop())
+        sentences -= len(chosen[-1].sentences)
+    return chosen
+
+
+def f1(system: str, train: list[Document], dev: list[Document], test: list[Document]) -> float:
+    if system == "crfsuite":
+        tagger = peers.Crfsuite(train)
+    elif system == "spacy":
+        tagger = peers.TrainedSpacy(train, dev)
+    else:
+        tagger = identifinder.train(train, preset=system)
+    return 100 * identifinder.evaluate(test, tagger.tag_many(test)).f1
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--corpora", nargs="+", choices=corpora.NAMES, default=["uner-en-ewt", "mit-restaurant"]
+    )
+    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS)
+    parser.add_argument("--sentences", nargs="+", type=int, default=[50, 200, 1000, 5000])
+    cache.add_argument(parser)
+    arguments = parser.parse_args()
+
+    for corpus in arguments.corpora:
+        train, dev, test = (corpora.load(corpus, split) for split in corpora.SPLITS)
+        dev = sample(dev, DEV_SENTENCES)
+        rows = []
+        for size in arguments.sentences:
+            chosen = sample(train, size)
+            row = [
+                f"{sum(len(passage.sentences) for passage in chosen):,}",
+                f"{sum(len(passage.tokens) for passage in chosen):,}",
+            ]
+            for system in arguments.systems:
+                score = cache.cached(
+                    arguments.cache if system in PEERS else None,
+                    f"curve-{system}-{corpus}-{size}",
+                    [*chosen, *dev, *test],
+                    partial(f1, system, chosen, dev, test),
+                )
+                row.append(f"{score:.1f}")
+                print(f"{corpus}, {size} sentences, {system}: {score:.1f}", file=sys.stderr)
+            rows.append(row)
+        print_table(f"Test F1 on {corpus}:", ["Sentences", "Tokens", *arguments.systems], rows)
+
+
+if __name__ == "__main__":
+    main()

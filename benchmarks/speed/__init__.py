@@ -1,0 +1,1 @@
+"""Tagging speed and memory beside CRFsuite and spaCy: ``python -m benchmarks.speed``."""

@@ -1,0 +1,80 @@
+"""The rows on memory: long streams, and one long document."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from benchmarks.speed.whole_process import records, tag_command, warm_up
+from benchmarks.speed.workload import Row, Workload
+from benchmarks.timing import Process, run
+
+STREAM_BYTES = 1_000_000_000
+DOCUMENT_BYTES = 100_000_000
+_WORD_LENGTH = 12
+
+
+def streams(work: Workload) -> Iterator[Row]:
+    warm_up(work)
+    lines = records(work).splitlines(keepends=True)
+    size = round(STREAM_BYTES * work.share)
+
+    def repeated_documents() -> Iterator[bytes]:
+        while True:
+            yield from lines
+
+    def peaks(source: Callable[[], Iterator[bytes]]) -> list[float]:
+        feeds = (_up_to(limit, source()) for limit in (size // 10, size))
+        return [run(tag_command(work), feed).peak_megabytes for feed in feeds]
+
+    sources = {"many documents": repeated_documents, "ever-new words": _new_words}
+    # Nothing is timed here, so the two may share the machine.
+    with ThreadPoolExecutor(2) as pool:
+        for name, (small, large) in zip(sources, pool.map(peaks, sources.values()), strict=True):
+            yield Row(
+                f"Peak memory on {size / 1e6:,.0f} MB of {name}",
+                f"{large:.0f} MB",
+                f"{large / small - 1:+.1%} on a tenth of it",
+            )
+
+
+def long_document(work: Workload) -> Iterator[Row]:
+    warm_up(work)
+    unbroken = re.sub(r"[\s.!?]+", " ", " ".join(work.speed_text.texts)).encode()
+    size = round(DOCUMENT_BYTES * work.share)
+    source, output = work.scratch / "long.txt", work.scratch / "long.jsonl"
+
+    def tag(size: int) -> Process:
+        content = unbroken * (size // len(unbroken) + 1)
+        source.write_bytes(content[: content.rindex(b" ", 0, size)])
+        return run(tag_command(work, source, "-o", output))
+
+    small, large = tag(size // 10), tag(size)
+    text, entities = source.read_text("utf-8"), json.loads(output.read_bytes())["entities"]
+    wrong = sum(text[entity["start"] : entity["end"]] != entity["text"] for entity in entities)
+    yield Row(
+        f"One {size / 1e6:.0f} MB document with no line break or full stop",
+        f"{large.seconds:.1f} s, {large.peak_megabytes:.0f} MB, "
+        f"{wrong} of {len(entities):,} offsets wrong",
+        f"{large.seconds / small.seconds:.1f} × the time of a tenth of it, "
+        f"{large.peak_megabytes * 1e6 / size:.1f} × its size",
+    )
+
+
+def _up_to(size: int, pieces: Iterator[bytes]) -> Iterator[bytes]:
+    while size > 0:
+        yield (piece := next(pieces))
+        size -= len(piece)
+
+
+def _new_words() -> Iterator[bytes]:
+    """Records of random words, in sentences of twenty."""
+    generator = np.random.default_rng(0)
+    while True:
+        letters = generator.integers(ord("a"), ord("z") + 1, (50, 20, _WORD_LENGTH + 1), np.uint8)
+        letters[:, :, -1] = ord(" ")
+        letters[:, 0, 0] -= ord("a") - ord("A")
+        letters[:, -1, -2] = ord(".")
+        yield b'{"text": "%b"}\n' % letters.tobytes()

@@ -1,0 +1,101 @@
+"""F1 against speed, for us and the peers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import identifinder
+from benchmarks import cache, corpora, shipped
+from benchmarks.speed.workload import Row, Workload, per_second
+from benchmarks.timing import in_turn
+from identifinder import Document
+
+# Labelled text that none of the systems was trained on.
+OUTSIDE = ("ieer", "masc-ne")
+NAMES = {label: label for label in ("PERSON", "ORGANIZATION", "LOCATION")}
+_OURS, _PEER, _INK = "#2b5fd9", "#8a93a3", "#1b2230"
+
+
+class Point(NamedTuple):
+    name: str
+    note: str
+    rate: float
+    f1: float
+
+
+def plot(work: Workload, path: Path, cache_folder: Path | None) -> Iterator[Row]:
+    gold = [work.part_of(corpora.relabel(corpora.load(name, "test"), NAMES)) for name in OUTSIDE]
+
+    def f1(tag: Callable[[list[str]], Sequence[Document]]) -> float:
+        tagged = (
+            corpora.relabel(tag([document.text for document in part]), NAMES) for part in gold
+        )
+        return 100 * mean(
+            identifinder.evaluate(*pair).f1 for pair in zip(gold, tagged, strict=True)
+        )
+
+    ours = {
+        ("identifinder en", "as shipped"): work.tagger,
+        ("identifinder full", "trained on EWT"): identifinder.train(work.ewt),
+        ("identifinder classic", "trained on EWT"): work.classic,
+    }
+    crfsuite, spacy = ("CRFsuite", "trained on EWT"), ("spaCy en_core_web_sm", "as shipped")
+    scores = {system: f1(tagger.tag_many) for system, tagger in ours.items()}
+    scores[crfsuite] = f1(work.crfsuite.tag_many)
+    scores[spacy] = cache.cached(
+        cache_folder,
+        "spacy-sm-outside",
+        [document for part in gold for document in part],
+        lambda: f1(shipped.spacy_peer("en_core_web_sm")),
+    )
+    measures = {system: partial(work.tag_many_rate, tagger) for system, tagger in ours.items()}
+    rates = in_turn(
+        work.repeats, {**measures, crfsuite: work.crfsuite_rate, spacy: work.spacy_rate}
+    )
+    points = [Point(*system, rates[system], scores[system]) for system in scores]
+    draw(points, path)
+    for point in points:
+        yield Row(
+            f"Plotted: {point.name}, {point.note}", per_second(point.rate), f"F1 {point.f1:.1f}"
+        )
+
+
+def draw(points: Sequence[Point], path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import FuncFormatter, NullLocator
+
+    figure = Figure(figsize=(7.6, 4), layout="constrained")
+    axes = figure.subplots()
+    axes.set_xscale("log")
+    rates, scores = [point.rate for point in points], [point.f1 for point in points]
+    axes.set_xlim(min(rates) / 2, max(rates) * 2.5)
+    axes.set_ylim(min(scores) - 7, max(scores) + 6)
+    for point in points:
+        is_ours = point.name.startswith("identifinder")
+        place = point.rate, point.f1
+        axes.scatter(*place, s=90, color=_OURS if is_ours else _PEER, zorder=3)
+        label = partial(axes.annotate, xy=place, textcoords="offset points")
+        side, align = (-10, "right") if is_ours else (10, "left")
+        label(point.name, xytext=(side, 1), ha=align, weight="bold", color=_INK, size=10)
+        detail = f"{point.note}: F1 {point.f1:.1f}, {_short(point.rate)}/s"
+        label(detail, xytext=(side, -10), ha=align, color="#5d6778", size=8.5)
+    axes.set_xlabel("Tokens a second on one core, from raw text to entities (log scale)")
+    axes.set_ylabel("F1 on people, organisations and places")
+    axes.set_title(
+        "Mean of IE-ER and MASC, which no system here was trained on", loc="left", size=10
+    )
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda rate, _: _short(rate)))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.grid(color="#e2e5eb")
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    with rc_context({"svg.hashsalt": "identifinder"}):
+        figure.savefig(path, metadata={"Date": None})
+
+
+def _short(rate: float) -> str:
+    rounded = float(f"{rate:.2g}")
+    return f"{rounded / 1e6:g}M" if rounded >= 1e6 else f"{rounded / 1e3:g}k"
