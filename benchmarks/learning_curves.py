@@ -56,11 +56,12 @@ def f1(system: str, train: list[Document], dev: list[Document], test: list[Docum
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--corpora", nargs="+", choices=corpora.NAMES, default=["uner-en-ewt", "mit-restaurant"]
-    )
+    parser.add_argument("--corpora", nargs="+", choices=corpora.NAMES, default=["uner-en-ewt"])
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS)
     parser.add_argument("--sentences", nargs="+", type=int, default=[50, 200, 1000, 5000])
+    parser.add_argument(
+        "--spacy-up-to", type=int, default=1000, metavar="SENTENCES", help="it trains for minutes"
+    )
     cache.add_argument(parser)
     arguments = parser.parse_args()
 
@@ -75,6 +76,9 @@ def main() -> None:
                 f"{sum(len(passage.tokens) for passage in chosen):,}",
             ]
             for system in arguments.systems:
+                if system == "spacy" and size > arguments.spacy_up_to:
+                    row.append("not run")
+                    continue
                 score = cache.cached(
                     arguments.cache if system in PEERS else None,
                     f"curve-{system}-{corpus}-{size}",

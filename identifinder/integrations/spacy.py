@@ -32,16 +32,11 @@ class Recogniser:
     """Sets ``doc.ents`` from the text of each ``Doc``. The settings are those of the factory."""
 
     def __init__(
-        self,
-        model: str,
-        confidence: bool,
-        min_confidence: float,
-        alignment: Alignment,
-        overwrite: bool,
+        self, model: str, options: dict[str, Any], alignment: Alignment, overwrite: bool
     ) -> None:
         self._model = model
         self._tagger: Tagger | None = None
-        self._options: dict[str, Any] = {"confidence": confidence, "min_confidence": min_confidence}
+        self._options = options
         self._alignment = alignment
         self._overwrite = overwrite
         self._has_warned = False
@@ -97,6 +92,9 @@ class Recogniser:
             return self.from_disk(folder)
 
     def _annotate(self, doc: Doc, entities: Sequence[Entity]) -> Doc:
+        # Not left to the factory, which does not run where a pipeline is unpickled.
+        if self._options["confidence"] and not Span.has_extension("confidence"):
+            Span.set_extension("confidence", default=None)
         spans = [] if self._overwrite else list(doc.ents)
         earlier = {token for span in spans for token in range(span.start, span.end)}
         free_from = 0
@@ -132,6 +130,7 @@ class Recogniser:
         "model": None,
         "confidence": False,
         "min_confidence": 0.0,
+        "recall": 0.0,
         "alignment": "strict",
         "overwrite": False,
     },
@@ -143,11 +142,11 @@ def make_recogniser(
     model: str | None,
     confidence: bool,
     min_confidence: float,
+    recall: float,
     alignment: Alignment,
     overwrite: bool,
 ) -> Recogniser:
-    if (confidence or min_confidence) and not Span.has_extension("confidence"):
-        Span.set_extension("confidence", default=None)
     if model is None:
         model = "es" if nlp.lang == "es" else "en"
-    return Recogniser(model, confidence or min_confidence > 0, min_confidence, alignment, overwrite)
+    options = {"confidence": confidence, "min_confidence": min_confidence, "recall": recall}
+    return Recogniser(model, options, alignment, overwrite)
