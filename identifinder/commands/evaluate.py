@@ -57,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_renamings,
         default=[],
         metavar="OLD=NEW,...",
-        help="rename gold and predicted labels, as in PER=PERSON,LOC=LOCATION",
+        help="rename gold and predicted labels, as in PERSON=PER,LOCATION=LOC",
     )
     add("--classes", type=_items, metavar="A,B", help="score only these, after renaming")
     add("--retokenize", action="store_true", help="ignore the given tokens and tag the raw text")

@@ -9,7 +9,11 @@ from msgspec.structs import replace
 from identifinder.document import Document
 from identifinder.errors import InputError, warn
 
-_USUAL_SYNONYMS = {"gpe": "location", "place": "location", "corporation": "organization"}
+_USUAL_SYNONYMS = {
+    **dict.fromkeys(("pers", "person"), "per"),
+    **dict.fromkeys(("organization", "organisation", "corporation", "company"), "org"),
+    **dict.fromkeys(("location", "gpe", "place"), "loc"),
+}
 
 
 @dataclass(frozen=True)
@@ -63,11 +67,11 @@ def _hint(gold: frozenset[str], predicted: frozenset[str]) -> str | None:
         return "the gold documents hold no names, so every score is 0"
     if not (extra := predicted - gold):
         return None
+    by_meaning = {_meaning(label): label for label in sorted(gold)}
     pairs = [
-        f"{ours}={theirs}"
-        for ours in sorted(gold - predicted)
-        for theirs in sorted(extra)
-        if _alike(ours, theirs)
+        f"{label}={by_meaning[_meaning(label)]}"
+        for label in sorted(extra)
+        if _meaning(label) in by_meaning
     ]
     mapping = f"--map-labels {shlex.quote(','.join(pairs) or 'OLD=NEW')}"
     if gold.isdisjoint(predicted):
@@ -75,15 +79,13 @@ def _hint(gold: frozenset[str], predicted: frozenset[str]) -> str | None:
             f"the gold labels ({_listed(gold)}) and the predicted ones ({_listed(predicted)}) have "
             f"nothing in common, so no name can match; rename them with {mapping}"
         )
-    choice = f"--classes {shlex.quote(','.join(sorted(gold & predicted)))}"
+    choice = f"--classes {shlex.quote(','.join(sorted(gold)))}"
     advice = f"rename labels with {mapping}" if pairs else f"{choice} leaves them out"
     return f"no gold name is {_listed(extra)}, so such predictions count as errors; {advice}"
 
 
-def _alike(*labels: str) -> bool:
-    folded = (label.casefold().replace("isation", "ization") for label in labels)
-    short, long = sorted((_USUAL_SYNONYMS.get(label, label) for label in folded), key=len)
-    return long.startswith(short)
+def _meaning(label: str) -> str:
+    return _USUAL_SYNONYMS.get(label.casefold(), label.casefold())
 
 
 def _listed(labels: Iterable[str]) -> str:

@@ -93,8 +93,10 @@ def _add_denials(aligned: Aligned, text: Document, tagger: "Tagger") -> None:
     missed = [place for place, match in enumerate(matches) if match.kind is Kind.MISSED]
     if not missed:
         return
-    starts, ends = np.array(tokenize(text)[0]).reshape(-1, 2).T
-    no_name = tagger.posteriors(text)[:, 0]
+    # Given tokens get a row each, even the punctuation that a model for speech passes over.
+    spans, sentences = tokenize(text)
+    no_name = tagger.posteriors(replace(text, tokens=spans, sentences=sentences))[:, 0]
+    starts, ends = np.array(spans).reshape(-1, 2).T
     for place in missed:
         entity = matches[place].entities[0]
         tokens = slice(ends.searchsorted(entity.start, "right"), starts.searchsorted(entity.end))

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import identifinder
-from identifinder import Document, Entity
+from identifinder import Document
 from identifinder.evaluation.labels import Relabelling
 from identifinder.evaluation.trials import Trial, fold_numbers
 from tests.evaluation.documents import marked
@@ -122,13 +122,13 @@ def test_other_labels_get_a_hint_that_works(run, scores, save):
     predicted = save("out.jsonl", [t.replace("PER", "PERSON").replace("LOC", "GPE") for t in GOLD])
     hint = run("evaluate", gold, "--predictions", predicted)[2]
     assert "have nothing in common" in hint
-    assert hint.split()[-2:] == ["--map-labels", "LOC=GPE,PER=PERSON"]
+    assert hint.split()[-2:] == ["--map-labels", "GPE=LOC,PERSON=PER"]
     assert scores(gold, "--predictions", predicted, *hint.split()[-2:])["f1"] == 1
 
 
 def test_extra_classes_get_a_hint_that_works(run, scores, save):
     gold = save("gold.jsonl", ["[Ada](PER) left today."])
-    predicted = save("out.jsonl", ["[Ada](PER) left [today](DATE)."])
+    predicted = save("out.jsonl", ["[Ada](PER) left [today](PERCENT)."])
     assert "--classes PER leaves them out" in run("evaluate", gold, "--predictions", predicted)[2]
     assert scores(gold, "--predictions", predicted, "--classes", "PER")["f1"] == 1
 
@@ -162,9 +162,10 @@ def test_folds_are_of_like_size(documents, count):
     assert sizes.max() - sizes.min() <= max(1, 0.05 * sizes.max())
 
 
-def test_a_planted_label_is_one_the_model_is_sure_against(tagger):
-    text = "It rained in Paris all day."
-    gold = [Document(text, [Entity(3, 9, "PER", "rained")])]
+@pytest.mark.parametrize("case", [None, "speech"])
+def test_a_planted_label_is_one_the_model_is_sure_against(case):
+    tagger = identifinder.train(news(100), preset="classic", case=case)
+    gold = [marked('"It rained [in](PER) Paris all day."')]
     trial = Trial(lambda tagger, _: tagger, {}, retokenize=False, confidence=True)
     [aligned], _ = trial.run(tagger, gold, Relabelling())
     assert [(match.kind, match.confidence > 0.9) for match in aligned.matches] == [
