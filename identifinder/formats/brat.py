@@ -18,7 +18,9 @@ from identifinder.formats.spans import settle, uncovered
 _SPAN = re.compile(r"(T\S*)\s+([^\t]+?) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[\t ](.*))?")
 _OTHER = re.compile(r"[REAMN#*]\S*\s")
 _TRIGGER = re.compile(r"E\S*\s+[^\s:]+:(T\S*)")
-_CONFIDENCE = re.compile(r"#\S*\tAnnotatorNotes (T\S*)\tconfidence ([0-9.]+(?:e-[0-9]+)?)")
+_CONFIDENCE = re.compile(
+    r"#\S*\tAnnotatorNotes (T\S*)\tconfidence ([0-9](?:\.[0-9]+)?(?:e-[0-9]+)?)"
+)
 _ON_ONE_LINE = re.compile(r"\S(?:[^\n-\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
@@ -72,7 +74,7 @@ def _fragments(span: re.Match[str], line: int, confidence: str) -> list[Mark]:
     quote = span[4] or ""
     # Since brat 1.3 a space stands between the fragments' quotes.
     gap = int(len(quote) != sum(end - start for start, end in offsets))
-    score = float(confidence) if confidence.count(".") == 1 < len(confidence) else None
+    score = float(confidence) if confidence else None
     fragments = []
     for index, (start, end) in enumerate(offsets, 1):
         length = len(quote) if index == len(offsets) else end - start

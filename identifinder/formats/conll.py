@@ -36,8 +36,7 @@ def read(source: Source) -> Iterator[Document]:
     header = sample.pop(0) if sample and names_tokens_and_tags(sample[0]) else None
     unquoted = _unquoted(sample) if tabbed else None
     layout = infer_layout(source, unquoted or sample) if sample else Layout(2, 0, 1)
-    rows = _rows(source, layout, tabbed, unquoted is not None)
-    return read_columns(source, (row for row in rows if row[1] != header), layout)
+    return read_columns(source, _rows(source, layout, tabbed, unquoted is not None, header), layout)
 
 
 def _is_tabbed(lines: Sequence[str]) -> bool:
@@ -71,9 +70,19 @@ def _unquoted(rows: list[list[str]]) -> list[list[str]] | None:
     return None
 
 
-def _rows(source: Source, layout: Layout, tabbed: bool, has_quotes: bool) -> Iterator[Row]:
+def _rows(
+    source: Source, layout: Layout, tabbed: bool, has_quotes: bool, header: list[str] | None
+) -> Iterator[Row]:
+    separator, stray = "\t " if tabbed else " \t"
+    width = 0 if has_quotes or header else layout.width
     for number, line in enumerate(source.lines(), 1):
+        cells = line.split(separator)
+        if len(cells) == width and all(cells) and stray not in line and line[0] != "#":
+            yield number, cells  # Nearly every line is as tidy as this.
+            continue
         cells = _cells(line, tabbed) if line.strip() else []
+        if cells == header:
+            continue
         if has_quotes:
             cells = [] if line.strip('"\t') == "" and '"""' not in line else [*map(_unquote, cells)]
         if line[:1] == "#" and _is_comment(line, cells, layout):

@@ -17,14 +17,18 @@ _JSON = re.compile(
     r"|\s*(?:\[\s*\]|\{\s*\})\s*$|\s*\[{50}"
 )
 PYTHON_PAIRS = re.compile(r"""\s*(?:#.*\s+)*+(?:\w+\s*=\s*)?\[\s*\(\s*["'].*["']\s*,\s*\{\s*["']""")
+_FENCED = re.compile(r"\s*```(?:jsonl?|[ct]sv|conllu?)\s(?:[^`]++|`(?!``))*+(?:```\s*)?")
+_SCRIPT_COMMENTS = re.compile(r"\A(?:\s*(?://.*|/\*.*\*/))+")
 _JSON_LINE = re.compile(rf"\{{\s*{_STRING}\s*:.*\}}\s*")
 _SGML_START = re.compile(r"\s*(?:<[^<>]*>\s*){0,3}<DOC(?:\s+id=[^<>]*>|>\s*<)", re.IGNORECASE)
 _SGML_NAME = re.compile(r"<(?:b_)?(?:ENAMEX|TIMEX|NUMEX)\s+\w+\s*=", re.IGNORECASE)
-_PUBTATOR = re.compile(r"^([^|\s]+)\|t\|.*\s+\1(?:\|a\||\t)|\A\s*\d+\|[ta]\|", re.MULTILINE)
+_PUBTATOR = re.compile(r"^([^|\s]+)\|t\|[^\r\n]*+\s++\1(?:\|a\||\t)|\A\s*\d+\|[ta]\|", re.MULTILINE)
 _CONLLU = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]+){9}")
 _BRAT = re.compile(r"T[0-9]+\t\S+ [0-9]+ [0-9]+[;\t]")
 _TAG = re.compile(r'(?:^|[ \t",;|])(?:[Oo]\b|[BISUbi][-_]\w|0$)|-DOCSTART-', re.MULTILINE)
-_HEADER = re.compile(r'(?:^|[,;|\t])"?[A-Za-z][\w #]{0,30}"?(?:[,;|\t]\S|\t)|[,;|\t]"?\w+"?$')
+_HEADER = re.compile(
+    r'(?:^|[,;|\t])"?[A-Za-z][\w #]{0,30}"?(?:[,;|\t]\S|\t|, [a-z_]+(?:,|$))|[,;|\t]"?\w+"?$'
+)
 _SUFFIXES = {
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "jsonl"),
     **dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll"),
@@ -40,7 +44,9 @@ def detect(source: Source) -> str:
     head, suffix = source.head, suffix_of(source.name)
     if suffix == ".ann" or _BRAT.match(head):
         return "brat"
-    if _JSON.match(head):
+    if _FENCED.fullmatch(head):
+        raise source.error("the data is wrapped in a Markdown code fence: remove its two lines")
+    if _JSON.match(_SCRIPT_COMMENTS.sub("", head, count=1)):
         return "jsonl"
     if PYTHON_PAIRS.match(head):
         return "spacy"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from identifinder.document import Document, Entity
-from identifinder.formats.highlight import colour_of
+from identifinder.formats.highlight import Palette, colour_of
 from identifinder.formats.json_values import dump_json
 from identifinder.formats.output import Output, segments
 from identifinder.terminal import printable
@@ -58,7 +58,11 @@ def escape(text: str) -> str:
 
 def background(label: str) -> str:
     """The label's colour, translucent so that it suits light and dark pages."""
-    return f"hsl({_HUES[colour_of(label)]} 85% 55% / .3)"
+    return _tint(colour_of(label))
+
+
+def _tint(colour: int) -> str:
+    return f"hsl({_HUES[colour]} 85% 55% / .3)"
 
 
 def highlighted(document: Document) -> str:
@@ -109,6 +113,7 @@ def _article(document: Document, numbers: dict[str, int]) -> str:
 def _legend(counts: Counter[str], numbers: dict[str, int], documents: int) -> str:
     """A checkbox for each label, which turns its highlights off without a script."""
     boxes, rules = [], []
+    palette = Palette()
     for label, count in counts.most_common():
         name = f"c{numbers[label]}"
         boxes.append(
@@ -117,7 +122,7 @@ def _legend(counts: Counter[str], numbers: dict[str, int], documents: int) -> st
         )
         off = f"body:has(#{name}:not(:checked)) mark.{name}"
         rules.append(
-            f".{name}{{background:{background(label)}}}"
+            f".{name}{{background:{_tint(palette[label])}}}"
             f"{off}{{background:none;padding:0}}{off}>span{{display:none}}"
         )
     title = f"{_counted(counts.total(), 'name')} in {_counted(documents, 'document')}"

@@ -102,8 +102,8 @@ def _sentence(source: Source, tag_reader: TagReader, words: Any, tags: Any) -> S
     for tag in tags:
         if isinstance(tag, bool | list | dict):
             raise source.error(f"a tag must be a string or an integer, not {shown(tag)}")
-    parsed = [tag_reader.parse(tag, source.line) for tag in tags]
-    return Sentence(words, parsed, [source.line] * len(words))
+    lines = [source.line] * len(words)
+    return Sentence(words, tag_reader.parse_all(tags, lines), lines)
 
 
 def _check_lengths(source: Source, items: list[Any], tags: list[Any], name: str) -> None:

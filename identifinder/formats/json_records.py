@@ -1,19 +1,23 @@
 """Reading any JSON file, record by record."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import msgspec
 
-from identifinder.document import Document
+from identifinder.document import Document, Entity
 from identifinder.errors import InputError
-from identifinder.formats import json_tools, json_values, limits, spacy_pairs
+from identifinder.formats import json_tools, json_values, jsonl, limits, spacy_pairs, spans
 from identifinder.formats.detection import PYTHON_PAIRS
-from identifinder.formats.jsonl import SPAN_KEYS
+from identifinder.formats.json_fields import Record
 from identifinder.formats.source import Source
 
 # A record with none of these keys, and a "text", is simply text to tag.
-_TELLING_KEYS = frozenset({*SPAN_KEYS, "tokens", "words", "sentences", "answer", "annotation_id"})
+_TELLING_KEYS = frozenset(
+    {*jsonl.SPAN_KEYS, "tokens", "words", "sentences", "answer", "annotation_id"}
+    | {"Comments", "annotated_classes", "unlabelled_spans"}
+)
+_ENTITIES = list[Entity]
+_MAY_BE_SCALARS = ("label", "tokens", "words", "sentences")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -27,14 +31,17 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _read_lines(source: Source) -> Iterator[Document]:
+    """Tagging a large file spends its time in this loop, so plain records never leave it."""
     settings = source.settings
     text_key, id_key = settings.text_key or "text", settings.id_key or "id"
+    id_types = (str, int) if settings.id_key else (str, int, type(None))
     telling = _TELLING_KEYS.union(filter(None, [settings.label_key]))
     is_plain = telling.isdisjoint
     decode = msgspec.json.Decoder().decode
-    shallow = 2 * limits.JSON_DEPTH
-    for number, line in enumerate(source.lines(), 1):
-        source.line = number
+    depth = limits.JSON_DEPTH
+    source.line = 0
+    for line in source.lines():
+        source.line += 1
         try:
             try:
                 record = decode(line)
@@ -42,33 +49,50 @@ def _read_lines(source: Source) -> Iterator[Document]:
                 if not line.strip("\ufeff\x1a").strip():
                     continue
                 record = json_values.parse_json(source, line)
-            may_be_deep = len(line) > shallow
-            del line
-            # Tagging a large file spends its time here, so this case takes no further calls.
-            if (
-                type(record) is dict
-                and type(record.get(text_key)) is str
-                and (is_plain(record) or _has_only_classes(record, telling))
-            ):
-                id = record.get(id_key)
-                if type(id) is str or type(id) is int or (id is None and not settings.id_key):
-                    text = record.pop(text_key)
-                    record.pop(id_key, None)
-                    if record and may_be_deep:
-                        json_values.check_depth(source, record)
-                    yield Document(text, [], id, None, None, record, False)
-                    continue
-            if may_be_deep:
+            if len(line) > 2 * depth and line.count("[") + line.count("{") > depth:
                 json_values.check_depth(source, record)
         except InputError as error:
             source.reject(error)
-        else:
-            yield from json_tools.documents(source, record)
+            continue
+        del line  # It may be huge.
+        if (
+            type(record) is dict
+            and type(text := record.get(text_key)) is str
+            and type(id := record.get(id_key)) in id_types
+        ):
+            unlabelled = is_plain(record) or _has_only_scalars(record, telling)
+            entities = [] if unlabelled else _sound_entities(source, record, text, telling)
+            if entities is not None:
+                del record[text_key]
+                record.pop(id_key, None)
+                yield Document(text, entities, id, None, None, record, not unlabelled)
+                continue
+        yield from json_tools.documents(source, record)
 
 
-def _has_only_classes(record: dict[str, Any], telling: frozenset[str]) -> bool:
+def _has_only_scalars(record: Record, telling: frozenset[str]) -> bool:
     """Whether the telling keys are only the label or the counts of a whole text."""
     for key in telling.intersection(record):
-        if type(record[key]) is list or key not in ("label", "tokens", "words", "sentences"):
+        if key not in _MAY_BE_SCALARS or type(record[key]) is list:
             return False
     return True
+
+
+def _sound_entities(
+    source: Source, record: Record, text: str, telling: frozenset[str]
+) -> list[Entity] | None:
+    """Take out the record's entities, if they are as we write them and need no repair."""
+    settings = source.settings
+    if settings.label_key or settings.only_labels or settings.offsets:
+        return None
+    if len(telling.intersection(record)) > 1 or settings.format not in (None, "jsonl"):
+        return None
+    try:
+        entities = msgspec.convert(record.get("entities"), _ENTITIES)
+    except (msgspec.ValidationError, UnicodeError):
+        return None
+    if not spans.are_sound(text, entities):
+        return None
+    del record["entities"]
+    source.entity_lines = [source.line] * len(entities)
+    return entities

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from identifinder.document import Document, Entity
+from identifinder.document import Document, Entity, Span
 from identifinder.formats.json_fields import (
     Record,
     as_list,
@@ -21,6 +21,7 @@ from identifinder.formats.offsets import CODE_POINTS, in_code_points
 from identifinder.formats.output import Output, with_fields
 from identifinder.formats.source import Source
 from identifinder.formats.spans import settle
+from identifinder.formats.tokenised import align
 
 SPAN_KEYS = ("entities", "spans", "ents", "label", "labels", "annotations", "ner", "mentions")
 _BUFFER_BYTES = 2**16
@@ -73,12 +74,23 @@ def _take_tokenisation(source: Source, record: Record, result: Document) -> None
     if (record.get("tokens") == [] and not result.text.strip()) or is_span_list(
         record.get("tokens")
     ):
-        result.tokens = parse_offsets(source, "tokens", record.pop("tokens"), length)
+        tokens = record.pop("tokens")
+        result.tokens = _spelled_tokens(tokens, result.text) or parse_offsets(
+            source, "tokens", tokens, length
+        )
         pos = record.get("pos")
         if isinstance(pos, list) and [type(tag) for tag in pos] == [str] * len(result.tokens):
             result.pos = record.pop("pos")
     if (record.get("sentences") == [] == result.tokens) or is_span_list(record.get("sentences")):
         result.sentences = parse_offsets(source, "sentences", record.pop("sentences"), length)
+
+
+def _spelled_tokens(tokens: list[Any], text: str) -> list[Span] | None:
+    """Place tokens by their own text, if they have it, whatever unit their offsets count."""
+    words = [token.get("text") if isinstance(token, dict) else None for token in tokens]
+    if not all(isinstance(word, str) for word in words):
+        return None
+    return align([word.strip() for word in words if word and word.strip()], text)
 
 
 class _Tagged(msgspec.Struct, gc=False):

@@ -35,8 +35,9 @@ def document(source: Source, task: Record) -> Document:
     if _ADDRESS.fullmatch(text) and any(mark.quote is None for mark in marks):
         raise source.error(f"the task holds the address of its text, not the text: {shown(text)}")
     id = take_id(source, data)
-    if id is None:
-        id = task["id"] if type(task.get("id")) in (str, int) else None
+    if id is None and "id" not in data:
+        data["id"] = task.get("id")
+        id = take_id(source, data)
     elif task.get("id", id) != id:
         data["task_id"] = task["id"]
     if key != "text":

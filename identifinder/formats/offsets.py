@@ -4,8 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from identifinder.formats.findings import quoted
 from identifinder.formats.source import Source
@@ -35,6 +37,14 @@ class Mark(msgspec.Struct, gc=False):
     confidence: float | None = None
 
 
+class _Misfit(NamedTuple):
+    """How many marks cannot be right, differ from their quotes, and have ragged edges."""
+
+    impossible: int
+    differing: int
+    ragged: int
+
+
 def cuts_word(text: str, offset: int) -> bool:
     return offset > 0 and _WITHIN_WORD.match(text, offset - 1) is not None
 
@@ -46,30 +56,41 @@ def in_code_points(
 
     Quoted text decides. Without it the edges of words do, and then the format's usual unit.
     """
+    confirmed = not source.settings.offsets
     for mark in marks:
+        confirmed &= mark.end <= len(text) and mark.quote == text[mark.start : mark.end]
         if not 0 <= mark.start <= mark.end:
             raise source.error(f"a span cannot run from {mark.start} to {mark.end}", mark.line)
-    if not source.settings.offsets and all(m.quote == text[m.start : m.end] != "" for m in marks):
+    if confirmed:
         return marks
-    readings = {}
-    for unit in dict.fromkeys(_units(source, text, marks, usual_unit)):
-        convert = _converter(text, unit)
-        moved = [
-            msgspec.structs.replace(mark, start=convert(mark.start), end=convert(mark.end))
-            for mark in marks
-        ]
-        readings[unit] = (_misfit(text, moved), moved)
-    unit = min(readings, key=lambda unit: readings[unit][0])
-    misfit, moved = readings[unit]
+    unit, moved, misfit = _best_reading(source, text, marks, usual_unit)
     for given, mark in zip(marks, moved, strict=True):
         _verify(source, text, given, mark)
-    if unit != CODE_POINTS and misfit[-1] and not source.settings.offsets:
-        source.note("document whose offsets fit no unit exactly; see --offsets")
     if moved != list(marks) and not source.settings.offsets:
         source.note(f"document whose offsets count {_DESCRIPTIONS[unit]}, converted")
-    if sum(other == misfit for other, _ in readings.values()) == 1 < len(readings):
-        source.memory["offset_unit"] = unit
+        if misfit.ragged:
+            source.note("document whose offsets fit no unit exactly; see --offsets")
     return moved
+
+
+def _best_reading(
+    source: Source, text: str, marks: Sequence[Mark], usual_unit: str
+) -> tuple[str, list[Mark], _Misfit]:
+    def reading(unit: str) -> tuple[str, list[Mark], _Misfit]:
+        convert = _converter(text, unit)
+        moved = [replace(mark, start=convert(mark.start), end=convert(mark.end)) for mark in marks]
+        return unit, moved, _misfit(text, moved)
+
+    readings = map(reading, dict.fromkeys(_units(source, text, marks, usual_unit)))
+    best = next(readings)
+    while any(best[2]) and (other := next(readings, None)):
+        unit, _, misfit = other
+        # Fewer ragged edges can be chance, so an unexpected unit must leave none.
+        expected = unit in (CODE_POINTS, usual_unit)
+        if misfit < best[2] and (expected or not misfit.ragged or misfit[:2] < best[2][:2]):
+            best = other
+            source.memory["offset_unit"] = unit
+    return best
 
 
 def _units(source: Source, text: str, marks: Sequence[Mark], usual_unit: str) -> Iterator[str]:
@@ -128,8 +149,7 @@ _ODD_WIDTHS: dict[str, tuple[str, Callable[[str], int]]] = {
 }
 
 
-def _misfit(text: str, marks: Sequence[Mark]) -> tuple[int, int, int]:
-    """How many marks are impossible, differ from their quotes, and have ragged edges."""
+def _misfit(text: str, marks: Sequence[Mark]) -> _Misfit:
     impossible = differing = ragged = 0
     for mark in marks:
         covered = text[mark.start : mark.end]
@@ -142,7 +162,7 @@ def _misfit(text: str, marks: Sequence[Mark]) -> tuple[int, int, int]:
         elif covered != mark.quote:
             differing += 1
             impossible += _letters(covered) != _letters(mark.quote)
-    return impossible, differing, ragged
+    return _Misfit(impossible, differing, ragged)
 
 
 def _verify(source: Source, text: str, given: Mark, mark: Mark) -> None:

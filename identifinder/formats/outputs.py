@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from identifinder.document import Document
 from identifinder.errors import InputError
@@ -81,6 +81,14 @@ def open_output(path: str) -> Iterator[IO[bytes]]:
             yield sys.stdout.buffer
             return
         stream = stack.enter_context(atomic_write(path))
-        if compressor := _COMPRESSORS.get(Path(path).suffix.lower()):
-            stream = stack.enter_context(import_module(compressor).open(stream, "wb"))
+        if module := _COMPRESSORS.get(Path(path).suffix.lower()):
+            stream = stack.enter_context(_compressing(stream, module))
         yield stream
+
+
+def _compressing(stream: IO[bytes], module: str) -> Any:
+    if (
+        module == "gzip"
+    ):  # Without the time and the scratch file's name, equal runs give equal bytes.
+        return import_module(module).GzipFile("", "wb", 6, stream, mtime=0)
+    return import_module(module).open(stream, "wb")

@@ -57,6 +57,11 @@ def _document(source: Source, lines: list[tuple[int, str]]) -> Document:
             text = f"{text} {match[3]}"
         else:
             marks.append(Mark(int(match[2]), int(match[3]), match[5], match[4], number))
+    if any(text[mark.start : mark.end] != mark.quote for mark in marks):
+        # An editor may have left spaces after the title, which the offsets do not count.
+        trimmed = title[3].rstrip() + text[len(title[3]) :]
+        if all(trimmed[mark.start : mark.end] == mark.quote for mark in marks):
+            text = trimmed
     if not marks and not source.settings.keep_empty:
         source.note(PERHAPS_UNANNOTATED)
         return Document(text, id=id, labelled=False)

@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain
 from typing import IO, Any
@@ -92,7 +92,7 @@ class Source:
             raise error from None
         self.findings.add(SKIPPED, error.cause, error.file, error.line)
 
-    def _line_batches(self, keep_ends: bool) -> Iterator[list[str]]:
+    def _line_batches(self, keep_ends: bool) -> Iterator[Iterable[str]]:
         # Not splitlines(), which also cuts at U+2028 and U+0085 inside a JSON string or a token.
         newline = "\r" if "\r" in self.head[:-1] and "\n" not in self.head else "\n"
         for line, block in self._blocks(newline.encode()):
@@ -106,8 +106,9 @@ class Source:
                 lines.append(last)
             if not keep_ends and "\r" in text:
                 lines = [each.rstrip("\r") for each in lines]
-            del text
-            yield lines
+            is_huge = len(text) > 8 * encodings.CHUNK_BYTES
+            del text, last
+            yield _handed_over(lines) if is_huge else lines
 
     def _blocks(self, newline: bytes) -> Iterator[tuple[int, bytes]]:
         """Runs of whole lines, each with the number of its first."""
@@ -198,3 +199,10 @@ def _drained(pieces: list[bytes]) -> bytes:
     whole = b"".join(pieces)
     pieces.clear()
     return whole
+
+
+def _handed_over(lines: list[str]) -> Iterator[str]:
+    """Yield each line and keep no hold on it."""
+    lines.reverse()
+    while lines:
+        yield lines.pop()

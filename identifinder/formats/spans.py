@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from identifinder.document import Entity, Span
 from identifinder.formats import limits
@@ -34,7 +34,7 @@ def settle(
     kept = [mark for mark in marks if _tidy(source, text, mark)]
     if any(left.end > right.start for left, right in pairwise(kept)):
         kept = _without_overlaps(source, text, kept)
-    edges = {edge for token in tokens for edge in token} if tokens and kept else None
+    edges = set(chain.from_iterable(tokens)) if tokens and kept else None
     for mark in kept:
         if (
             cuts_word(text, mark.start) or cuts_word(text, mark.end)
@@ -45,6 +45,25 @@ def settle(
             source.note(kind, _shown(text, mark), mark.line)
     source.entity_lines = [mark.line or source.line for mark in kept]
     return [Entity(m.start, m.end, m.label, text[m.start : m.end], m.confidence) for m in kept]
+
+
+def are_sound(text: str, entities: Sequence[Entity]) -> bool:
+    """Whether ``settle`` would have nothing to change or to report."""
+    end = 0
+    for entity in entities:
+        name = text[entity.start : entity.end]
+        if (
+            not end <= entity.start < entity.end <= len(text)
+            or not name == entity.text == name.strip()
+            or entity.label != entity.label.strip()
+            or label_fault(entity.label)
+            or not 0 <= (entity.confidence or 0) <= 1
+            or cuts_word(text, entity.start)
+            or cuts_word(text, entity.end)
+        ):
+            return False
+        end = entity.end
+    return True
 
 
 def uncovered(text: str, spans: Sequence[Span], entities: Sequence[Entity]) -> list[Span]:

@@ -39,15 +39,22 @@ def read(source: Source) -> Iterator[Document]:
     ]
     rows = _rows(source, shape)
     if layout := token_table.find_layout(source, shape, *chosen):
-        return token_table.read(source, rows, layout, shape.delimiter)
+        return token_table.read(source, rows, layout, shape.dialect.delimiter)
     text, spans, id = chosen
     text = _text_column(source, shape, names) if text is None else text
     id = find_column(names, ["id"]) if id is None else id
+    start, end, label = (find_column(names, choices) for choices in _SPAN_NAMES)
+    span_columns = []
+    if start is not None and end is not None:
+        label, spans = label if spans is None else spans, None
+        span_columns = [] if label is None else [start, end, label]
+    used = [index for index in (text, spans, id, *span_columns) if index is not None]
+    if twice := [index for index in used if used.count(index) > 1]:
+        raise source.error(f"the column {quoted(names[twice[0]])} cannot hold two things")
     keys = _record_keys(names, {text: "text", spans: "entities", id: "id"})
     records = _records(source, shape, rows, keys)
-    span_columns = [find_column(names, choices) for choices in _SPAN_NAMES]
-    if None not in span_columns[:2]:
-        records = _joined_spans(source, records, [keys[i] for i in span_columns if i is not None])
+    if span_columns:
+        records = _joined_spans(source, records, [keys[index] for index in span_columns])
     source.forget_keys()
     return chain.from_iterable(json_tools.documents(source, record) for record in records)
 
@@ -94,7 +101,7 @@ def _record_keys(names: list[str], roles: dict[int | None, str]) -> list[str]:
 
 def _rows(source: Source, shape: Shape) -> Iterator[tuple[int, list[str]]]:
     """The rows below the header. A blank one has no cells."""
-    for line, row in parse_rows(source.lines(keep_ends=True), shape.delimiter, shape.has_quotes):
+    for line, row in parse_rows(source.lines(keep_ends=True), shape.dialect):
         if isinstance(row, csv.Error):
             cause = f"a quote mark or line break in this row is out of place ({row})"
             source.reject(source.error(cause, line))
@@ -122,7 +129,8 @@ def _records(
     for source.line, row in rows:
         if not row:
             continue
-        row = [shape.delimiter.join(row)] if width == 1 else row
+        if width == 1:  # With one column there is no delimiter, only commas in the text.
+            row = [(shape.dialect.delimiter + " " * shape.dialect.spaced).join(row)]
         try:
             if len(row) != width:
                 row = _refitted(source, row, keys)
@@ -154,10 +162,10 @@ def _joined_spans(source: Source, records: Iterator[Record], keys: list[str]) ->
     numbered = ((source.line, record) for record in records)
     for _, group in groupby(numbered, lambda row: (row[1].get("id"), row[1]["text"])):
         lines, rows = zip(*group, strict=True)
-        spans = [[row[key].strip() for key in keys] for row in rows]
+        spans = [[str(row.get(key, "")).strip() for key in keys] for row in rows]
         spans = [span for span in spans if any(span)]
         following, source.line = source.line, lines[0]
-        if len(keys) < 3 or not all((start + end).isdigit() for start, end, _ in spans):
+        if not all((start + end).isdigit() for start, end, _ in spans):
             yield from rows  # These are dates or times, say.
         else:
             yield {key: rows[0][key] for key in rows[0] if key not in keys} | {"entities": spans}

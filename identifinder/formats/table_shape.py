@@ -16,13 +16,18 @@ TAG_NAMES = (
     *("ner_tags", "ner_tag", "ner", "ne", "tag", "label", "tags", "labels", "entity"),
     *("bio", "iob", "bio_tag", "iob_tag"),
 )
-_SAMPLE_LINES = 2_000
+_SAMPLE_LINES = 1_000
 _TITLE_ROWS = 10
 
 
-class Shape(NamedTuple):
+class Dialect(NamedTuple):
     delimiter: str
     has_quotes: bool
+    spaced: bool = False  # A space follows each delimiter.
+
+
+class Shape(NamedTuple):
+    dialect: Dialect
     header: list[str] | None
     header_line: int  # 0 if there is no header.
     sample: list[list[str]]  # The first rows of data that are not blank.
@@ -46,11 +51,17 @@ def recognises(source: Source) -> bool:
     """Whether content alone shows a table: a header we know, and rows that fit it."""
     shape = find_shape(source)
     if shape.header is None:
-        return shape.delimiter != "\t" and _is_token_table(shape.sample)
+        return (
+            shape.dialect.delimiter != "\t"
+            and not shape.dialect.spaced
+            and _is_token_table(shape.sample)
+        )
     width = len(shape.header)
     fitting = sum(len(row) == width for row in shape.sample)
-    # People put a space after a comma; programs do not.
-    written_by_hand = any(name[:1] == " " or len(name.split()) > 4 for name in shape.header)
+    # People put a space after a comma, and programs seldom do.
+    written_by_hand = any(len(name.split()) > 4 for name in shape.header) or (
+        shape.dialect.spaced and not all(re.fullmatch("[a-z_0-9]+", n) for n in shape.header)
+    )
     return (
         width > 1
         and _names_content(source, shape.header)
@@ -75,13 +86,14 @@ def find_shape(source: Source) -> Shape:
 
 
 def parse_rows(
-    lines: Iterable[str], delimiter: str, has_quotes: bool
+    lines: Iterable[str], dialect: Dialect
 ) -> Iterator[tuple[int, list[str] | csv.Error]]:
     """Each row, or what is wrong with it, and the line on which it begins."""
     reader = csv.reader(
         lines,
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if has_quotes else csv.QUOTE_NONE,
+        delimiter=dialect.delimiter,
+        quoting=csv.QUOTE_MINIMAL if dialect.has_quotes else csv.QUOTE_NONE,
+        skipinitialspace=dialect.spaced,
         strict=True,
     )
     while True:
@@ -103,10 +115,12 @@ def prose_columns(rows: Sequence[Sequence[str]], width: int) -> list[int]:
 
 
 def _shape(source: Source, lines: list[str], delimiter: str) -> Shape:
-    has_quotes = delimiter != "\t" or _tabs_have_quotes(lines)
+    opening = next((line for line in lines if delimiter in line), "")
+    spaced = opening.count(f"{delimiter} ") == opening.count(delimiter) > 0
+    dialect = Dialect(delimiter, delimiter != "\t" or _tabs_have_quotes(lines), spaced)
     rows = [
         (line, row)
-        for line, row in parse_rows(lines, delimiter, has_quotes)
+        for line, row in parse_rows(lines, dialect)
         if isinstance(row, list) and "".join(row).strip()
     ]
     cells = [row for _, row in rows]
@@ -120,8 +134,8 @@ def _shape(source: Source, lines: list[str], delimiter: str) -> Shape:
         if index is not None and not _may_be_header(source, cells[index], cells[index + 1 :]):
             index = None
     if index is None:
-        return Shape(delimiter, has_quotes, None, 0, cells)
-    return Shape(delimiter, has_quotes, cells[index], rows[index][0], cells[index + 1 :])
+        return Shape(dialect, None, 0, cells)
+    return Shape(dialect, cells[index], rows[index][0], cells[index + 1 :])
 
 
 def _may_be_header(source: Source, row: list[str], below: list[list[str]]) -> bool:
@@ -136,7 +150,7 @@ def _tabs_have_quotes(lines: list[str]) -> bool:
     """Most TSV is written with no quoting, so that a cell may simply begin with a quote mark."""
     if any(re.match(r'(?:[^\t]*\t)*"\t(?:.*\t)?(?:O|[BI]-\S+)\s*$', line) for line in lines):
         return False
-    rows = [row for _, row in parse_rows(lines, "\t", True)]
+    rows = [row for _, row in parse_rows(lines, Dialect("\t", has_quotes=True))]
     sound = not any(isinstance(row, csv.Error) for row in rows[:-1])
     sound &= len(lines) > 20 or not any(isinstance(row, csv.Error) for row in rows)
     return sound and any(line[:1] == '"' or '\t"' in line for line in lines)

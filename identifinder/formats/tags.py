@@ -48,6 +48,12 @@ class TagReader:
     def parse(self, tag: str | int | None, line: int) -> Tag:
         return self._known.get(tag) or self._learn(tag, line)
 
+    def parse_all(self, tags: Sequence[str | int | None], lines: Sequence[int]) -> list[Tag]:
+        try:
+            return [self._known[tag] for tag in tags]
+        except KeyError:
+            return list(map(self.parse, tags, lines))
+
     def spans(
         self, tags: Sequence[Tag], tokens: Sequence[Span], lines: Sequence[int]
     ) -> tuple[list[Mark], list[Span]]:
@@ -56,11 +62,14 @@ class TagReader:
         unknown: list[Span] = []
         before, open_label = OUTSIDE, ""
         for (role, label), (start, end), line in zip(tags, tokens, lines, strict=True):
+            if role == OUTSIDE:
+                before, open_label = OUTSIDE, ""
+                continue
             if role == UNKNOWN:
                 unknown.append((unknown.pop()[0] if before == UNKNOWN else start, end))
             elif role in (INSIDE, END, BARE) and label == open_label:
                 marks[-1].end = end
-            elif role != OUTSIDE:
+            else:
                 marks.append(Mark(start, end, label, None, line))
                 if role in (INSIDE, END):
                     self._count_unopened(label, line)
@@ -79,7 +88,9 @@ class TagReader:
         spelled = str(given).strip()
         if re.fullmatch(r"[0-9]{1,9}(\.0)?", spelled):
             spelled = self._named(int(float(spelled)), line)
-        if not spelled or re.fullmatch("[BIESLU]-", spelled):
+        if not spelled:
+            raise self._source.error("the token has no tag", line)
+        if re.fullmatch("[BIESLU]-", spelled):
             raise self._source.error(f"the tag {quoted(spelled)} has no label", line)
         role, _ = tag = split_tag(spelled)
         if role not in (OUTSIDE, UNKNOWN):

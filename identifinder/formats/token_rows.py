@@ -15,7 +15,9 @@ from identifinder.formats.tokenised import Sentence, build_document
 
 DOCSTART = "-DOCSTART-"
 
+_MARKED_DOCSTART = f"\ufeff{DOCSTART}"  # Where files with byte-order marks were joined.
 _NEW_DOCUMENT = re.compile(r"#\s*(?:newdoc(?:[ _]id)?|doc_id|begin document)\b\s*=?(.*)")
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # A contraction or an empty node, as in CoNLL-U.
 _SENTENCE_NOTE = re.compile(r"#\s*(text|sent_id|id)\s*=(.*)")
 
 # A line's number, and its cells or, for a comment, its text. A blank line has no cells.
@@ -44,7 +46,7 @@ def blocks(rows: Iterable[Row]) -> Iterator[Block]:
                 block.opens_document, block.document_id = True, opening[1].strip() or None
             elif note:
                 block.notes[note[1]] = note[2].strip()
-        elif cells and not is_docstart(cells):
+        elif cells and DOCSTART not in cells and cells[0] != _MARKED_DOCSTART:
             block.rows.append((line, cells))
         else:
             if block.rows or (cells and block.opens_document):
@@ -56,7 +58,7 @@ def blocks(rows: Iterable[Row]) -> Iterator[Block]:
 
 
 def is_docstart(cells: Sequence[str]) -> bool:
-    return DOCSTART in cells or cells[0] == f"\ufeff{DOCSTART}"
+    return DOCSTART in cells or cells[0] == _MARKED_DOCSTART
 
 
 def documents(
@@ -96,21 +98,25 @@ def documents(
 
 def read_columns(source: Source, rows: Iterable[Row], layout: Layout) -> Iterator[Document]:
     def parse(block: Block, tag_reader: TagReader) -> Sentence:
-        sentence = Sentence(written=block.notes.get("text"))
-        for line, cells in block.rows:
-            if layout.numbered and re.fullmatch(r"\d+[-.]\d+", cells[0]):
-                continue
-            word = cells[layout.token] if layout.token < len(cells) else None
-            tag = None if layout.tag is None else "".join(cells[layout.tag : layout.tag + 1])
-            if word is None or tag == "":
-                found = quoted(" ".join(cells).strip())
-                lacking = "tag" if tag == "" else "token"
-                raise source.error(f"the line {found} has no {lacking}", line)
-            sentence.words.append(word)
-            sentence.tags.append(tag_reader.parse(tag, line))
-            sentence.lines.append(line)
-            if layout.pos is not None and layout.pos < len(cells):
-                sentence.pos.append(cells[layout.pos])
-        return sentence
+        rows = block.rows
+        if layout.numbered:
+            rows = [
+                row for row in rows if row[1][0].isdigit() or not _NOT_A_WORD.fullmatch(row[1][0])
+            ]
+        lines = [line for line, _ in rows]
+        words = column(rows, layout.token, "token")
+        tags = [None] * len(rows) if layout.tag is None else column(rows, layout.tag, "tag")
+        pos = [] if layout.pos is None else [c[layout.pos] for _, c in rows if layout.pos < len(c)]
+        return Sentence(
+            words, tag_reader.parse_all(tags, lines), lines, pos, block.notes.get("text")
+        )
+
+    def column(rows: list[tuple[int, Sequence[str]]], index: int, content: str) -> list[str]:
+        try:
+            return [cells[index] for _, cells in rows]
+        except IndexError:
+            line, cells = next(row for row in rows if len(row[1]) <= index)
+            cause = f"the line {quoted(' '.join(cells).strip())} has no {content}"
+            raise source.error(cause, line) from None
 
     return documents(source, blocks(rows), parse)

@@ -59,6 +59,8 @@ def _with_boundaries(
     """An empty cell in the sentence's or the document's column means "as above"."""
     sentence = document = ""
     for line, row in rows:
+        if not row and layout.sentence_id is not None:
+            continue
         if (extra := len(row) - layout.width) > 0 and row[-1].strip():
             end = layout.token + extra + 1  # A comma as a token was left without quotes.
             row[layout.token : end] = [delimiter.join(row[layout.token : end])]

@@ -1,6 +1,7 @@
 """Building a document from sentences of tagged tokens."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import msgspec
@@ -45,11 +46,15 @@ def build_document(
         new_marks, new_unknown = tag_reader.spans(sentence.tags, spans, sentence.lines)
         marks += new_marks
         unknown += [(start, end) for start, end in new_unknown if start < end]
-        if written := [index for index, (start, end) in enumerate(spans) if start < end]:
-            tokens += [spans[index] for index in written]
-            pos += [sentence.pos[index] for index in written if index < len(sentence.pos)]
-            source.token_lines += [sentence.lines[index] for index in written]
-            sentence_spans.append((spans[written[0]][0], spans[written[-1]][1]))
+        lines, parts = sentence.lines, sentence.pos
+        if not all(written := [start < end for start, end in spans]):
+            spans, lines = [*compress(spans, written)], [*compress(lines, written)]
+            parts = [*compress(parts, written)]
+        if spans:
+            tokens += spans
+            pos += parts
+            source.token_lines += lines
+            sentence_spans.append((spans[0][0], spans[-1][1]))
         if text:
             texts.append(text)
             offset += len(text) + 1
@@ -91,20 +96,26 @@ def is_lone_sentence(document: Document) -> bool:
 
 def _lay_out(source: Source, sentence: Sentence, offset: int) -> tuple[str, list[Span]]:
     """The sentence's text, and a span for each word. That of a blank word is empty."""
-    words = [word.strip() for word in sentence.words]
-    for word, line in zip(words, sentence.lines, strict=True):
-        if not word:
-            source.note("blank token dropped", line=line)
-        elif len(word) > limits.TOKEN_LENGTH:
-            limit = f"the limit of {limits.TOKEN_LENGTH:,} characters"
-            raise source.error(f"the token {quoted(word)} is over {limit}", line)
+    words = list(map(str.strip, sentence.words))
+    joined = " ".join(filter(None, words))
+    if not all(words) or len(joined) > limits.TOKEN_LENGTH:
+        _report_odd_tokens(source, words, sentence.lines)
     if sentence.written is not None:
         if (aligned := align(words, sentence.written, offset)) is not None:
             return sentence.written, aligned
         kind = "sentence whose tokens do not spell its text, so they were joined by spaces"
         source.note(kind, quoted(sentence.written), sentence.lines[0] if words else None)
     spans = []
-    for word in words:
-        spans.append((offset, offset + len(word)))
-        offset += len(word) + bool(word)
-    return " ".join(filter(None, words)), spans
+    for length in map(len, words):
+        spans.append((offset, offset + length))
+        offset += length and length + 1
+    return joined, spans
+
+
+def _report_odd_tokens(source: Source, words: Sequence[str], lines: Sequence[int]) -> None:
+    for word, line in zip(words, lines, strict=True):
+        if not word:
+            source.note("blank token dropped", line=line)
+        elif len(word) > limits.TOKEN_LENGTH:
+            limit = f"the limit of {limits.TOKEN_LENGTH:,} characters"
+            raise source.error(f"the token {quoted(word)} is over {limit}", line)

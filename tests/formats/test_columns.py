@@ -146,6 +146,7 @@ def test_conllu_without_tags_is_unlabelled(read):
         'Sentence #,Word,POS,Tag\nS1,Ada,NNP,B-PER\n,",",",",O\n,"""",NN,O\nS2,Rome,NNP,B-LOC\n',
         'sentence_id;words;labels\n0;Ada;B-PER\n0;,;O\n0;"""";O\n1;Rome;B-LOC\n',
         'My labels\n\ntoken\ttag\nAda\tB-PER\n,\tO\n"\tO\n\t\nRome\tB-LOC\n',
+        'sent, word, tag\n1, Ada, B-PER\n,,\n1, ",", O\n1, """", O\n2, Rome, B-LOC\n',
         'token tag\nAda B-PER\n, O\n" O\n\nRome B-LOC\n',
         'text,label\nAda,B-PER\n,,O\n"""",O\n\nRome,B-LOC\n',
         'Ada\tB-PER\n","\tO\n""""\tO\n\t\nRome\tB-LOC\n',

@@ -27,6 +27,7 @@ import pytest
         "<p>Ada left <b>London</b>.</p>\n",
         "a|t|b is not an abstract\n",
         "# Notes\n\n1 Ada\n2 Bob\n",
+        "```json\n[\n 1\n]\n```\nis what Ada sent.\n",
         "2020\n",
     ],
 )
@@ -59,6 +60,8 @@ def test_text_that_resembles_data_stays_text(read, text):
         ("1|t|Ada\n1|a|left\n1 0 3 Ada PER\n", 3),
         ("id,text\n1,Ada\n2,Bob, left\n3,Cy\n", 3),
         ('id,text\n1,Ada\n2,"Bob\n3,Cy\n', 3),
+        ('```json\n[\n {"text": "Ada"}\n]\n```\n', 1),
+        ('// exported\n[\n {\n  "text": "Ada"\n }\n]\n', 1),
         ("T1\tPER 0 3\tAda\n", None),
     ],
 )

@@ -88,6 +88,7 @@ def test_keys_can_be_named(read, refusal):
         ({"text": TEXT, "entities": "Ada"}, "must be a list"),
         ({"text": TEXT, "entities": ["Ada"]}, "needs a start"),
         ({"text": TEXT, "entities": [[0, 99, "X"]]}, "past the end"),
+        ({"text": TEXT, "entities": [{**VALUES[1], "end": 99}]}, "past the end"),
         ({"text": TEXT, "entities": [[3, 0, "X"]]}, "cannot run"),
         ({"text": TEXT, "entities": [[-4, 13, "X"]]}, "cannot run"),
         ({"text": TEXT, "entities": [[0, 2.5, "X"]]}, "whole numbers"),
@@ -120,6 +121,16 @@ def test_the_span_policy(read):
     assert result.names == [("Ada", "PER"), ("left Ro", "A")]
     for kind in ("trimmed", "repeated", "second label", "empty", "overlapping", "inside a token"):
         assert kind in result.warning
+
+
+@pytest.mark.parametrize(
+    "spans", [[(0, 3), (9, 13)], [(9, 13), (0, 3)], [(0, 8), (4, 8)], [(0, 4)], [(0, 2)], [(3, 3)]]
+)
+def test_the_short_cut_for_our_own_records_changes_nothing(read, spans):
+    entities = [{"start": s, "end": e, "label": "X", "text": TEXT[s:e]} for s, e in spans]
+    record = {"id": 1, "text": TEXT, "entities": entities, "year": 1843}
+    by_line, in_array = read([record]), read(json.dumps([record]))
+    assert (by_line, by_line.warning) == (in_array, in_array.warning)
 
 
 def test_only_labels_comes_before_overlaps(read):
@@ -192,6 +203,12 @@ def test_prodigy_token_spans_are_inclusive(read):
     spans = [{"token_start": 1, "token_end": 2, "label": "X"}]
     record = {"text": TEXT, "tokens": tokens, "spans": spans, "answer": "accept"}
     assert read([record]).names == [("left Rome", "X")]
+
+
+def test_prodigy_tokens_are_placed_by_their_text(read):
+    tokens = [{"text": "😀", "start": 0, "end": 2}, {"text": "Ada", "start": 3, "end": 6}]
+    [document] = read([{"text": "😀 Ada", "tokens": tokens, "answer": "accept"}])
+    assert document.tokens == [(0, 1), (2, 5)]
 
 
 def test_label_studio_reads_one_annotation_a_task(read):

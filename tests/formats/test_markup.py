@@ -67,7 +67,7 @@ def test_a_brat_pair_is_one_document_however_it_is_named(save, read_path, tmp_pa
 
 
 def test_pubtator_needs_no_blank_lines_and_knows_unannotated_text(read, refusal):
-    result = read("1|t|Ada\n1|a|left\n1\t4\t8\tleft\tX\t-\n2|t|Bob\n2|a|\n")
+    result = read("1|t|Ada \n1|a|left\n1\t4\t8\tleft\tX\t-\n2|t|Bob\n2|a|\n")
     assert result.names == [("left", "X")]
     assert [(each.id, each.labelled) for each in result] == [("1", True), ("2", False)]
     assert refusal("1|t|Ada\n1|a|left\n2\t0\t3\tAda\tX\n").startswith("3: ")

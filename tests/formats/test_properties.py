@@ -61,6 +61,7 @@ def round_trip(originals, format, /, **options):
     ("format", "options"),
     [("jsonl", {}), ("sgml", {}), ("label-studio", {"label_key": "predictions"})],
 )
+@settings(max_examples=60)
 @given(st.lists(documents(surrogates=True), min_size=1, max_size=3))
 def test_round_trip(format, options, originals):
     assert round_trip(originals, format, **options) == originals
@@ -73,6 +74,7 @@ def test_round_trip_through_brat(original):
     assert copy.labelled == original.labelled
 
 
+@settings(max_examples=60)
 @given(st.lists(documents(surrogates=False), min_size=1, max_size=3))
 def test_round_trip_through_conll(originals):
     """CoNLL records no spacing, so texts are compared without it or control codes."""

@@ -11,6 +11,7 @@ import pytest
         'id\ttext\tyear\n1\tAda, "the" first\t1843\n2\tBob\t\n',
         'id\ttext\tyear\n1\t"Ada, ""the"" first"\t1843\n2\tBob\t\n',
         'Our export,,\n\nID,Text,year,\n1,"Ada, ""the"" first",1843,\n2,Bob,,\n',
+        'id, text, year\n1, "Ada, ""the"" first", 1843\n2, Bob, \n',
         'sep=|\nid|text|year\n1|"Ada, ""the"" first"|1843\nid|text|year\n2|Bob|\n',
     ],
 )
@@ -36,6 +37,7 @@ def test_choosing_the_column(read, refusal):
     for key in ("note", "3"):
         [document] = read(content, "input.csv", text_key=key, id_key="ref")
         assert (document.id, document.text) == ("7", "Bob stayed at home")
+    assert "two things" in refusal(content, "input.csv", text_key="note", label_key="note")
     assert read(content, text_key="note").texts == ["Bob stayed at home"]
     assert "no column 'nope'" in refusal(content, "input.csv", text_key="nope")
     assert read("ref,note\n7,Bob stayed at home\n", "input.csv").texts == ["Bob stayed at home"]
