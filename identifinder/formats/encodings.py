@@ -45,7 +45,8 @@ def unpacked_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     if module is None:
         while start:
             yield start
-            start = stream.read(CHUNK_BYTES)
+            # A short read is the end. A terminal would wait for a second Ctrl-D if asked again.
+            start = stream.read(CHUNK_BYTES) if len(start) == CHUNK_BYTES else b""
         return
     import lzma
     import zlib

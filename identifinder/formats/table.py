@@ -48,6 +48,7 @@ def read(source: Source) -> Iterator[Document]:
     if start is not None and end is not None:
         label, spans = label if spans is None else spans, None
         span_columns = [] if label is None else [start, end, label]
+        _refuse_names_alone(source, shape, text, start, end)
     used = [index for index in (text, spans, id, *span_columns) if index is not None]
     if twice := [index for index in used if used.count(index) > 1]:
         raise source.error(f"the column {quoted(names[twice[0]])} cannot hold two things")
@@ -89,6 +90,17 @@ def _text_column(source: Source, shape: Shape, names: list[str]) -> int:
         raise source.error(cause, shape.header_line)
     source.note("table with no column called text", f"read {quoted(names[candidates[0]])}")
     return candidates[0]
+
+
+def _refuse_names_alone(source: Source, shape: Shape, text: int, start: int, end: int) -> None:
+    """The table that we write has each name in its text column, and not the name's document."""
+    for row in shape.sample:
+        offsets = f"{row[start]} {row[end]}" if len(row) > max(text, start, end) else ""
+        if re.fullmatch(r"[1-9][0-9]{0,11} [0-9]{1,12}", offsets) and (
+            len(row[text]) == int(row[end]) - int(row[start])
+        ):
+            cause = "the table lists names without their documents, so it cannot be read back"
+            raise source.error(f"{cause}: use JSONL for that", shape.header_line)
 
 
 def _record_keys(names: list[str], roles: dict[int | None, str]) -> list[str]:

@@ -66,3 +66,7 @@ def test_tables_that_hold_spans(read, content):
 def test_columns_that_only_sound_like_spans_are_fields(read):
     [document] = read("text,start,end,label\nAda left,09:00,10:00,[1] news\n")
     assert document.fields == {"start": "09:00", "end": "10:00", "label": "[1] news"}
+
+
+def test_our_table_of_names_is_not_mistaken_for_documents(refusal):
+    assert "without their documents" in refusal("id,start,end,label,text\n1,9,13,LOC,Rome\n")
