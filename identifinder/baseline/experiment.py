@@ -12,6 +12,7 @@ from identifinder.baseline.pos import parts_of_speech
 from identifinder.baseline.presets import run_fold
 from identifinder.baseline.results import Fold, Results, SignedRank, Summary, System
 from identifinder.document import Document
+from identifinder.lexicon import load_lexicon
 from identifinder.progress import announce, track
 
 
@@ -21,10 +22,12 @@ def benchmark(
     *,
     classes: Collection[str] | None = None,
     pos: str = "auto",
-    lexicon: str | None = "auto",
+    lexicon: str = "auto",
     seed: int = 0,
 ) -> tuple[Results, dict[str, Array]]:
     """The results, and the points of Figure 1."""
+    if presets and lexicon not in ("auto", "none"):
+        load_lexicon(lexicon)  # A bad one should fail now, and not after the baseline has run.
     corpus = prepare(documents, classes, seed)
     units = int(corpus.units.max()) + 1
     announce(f"Scoring the words of {len(corpus.spelling):,} tokens in {units:,} documents.")

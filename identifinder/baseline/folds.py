@@ -38,8 +38,8 @@ def deal(has_names: Sequence[bool], seed: int) -> Counts:
     """A fold for each unit, at random, but with those that have names spread evenly."""
     if sum(has_names) < FOLDS:
         raise InputError(
-            f"each of the {FOLDS} folds needs a document with a name in it, "
-            f"and there are only {sum(has_names)} such"
+            f"too little data: each of the {FOLDS} folds needs a document with a name in it, "
+            f"and the corpus has only {sum(has_names)}"
         )
     shuffled = np.random.default_rng(seed).permutation(len(has_names))
     order = shuffled[np.argsort(np.array(has_names)[shuffled], kind="stable")]

@@ -36,7 +36,7 @@ def test_classes_choose_what_counts_as_a_name():
     ("documents", "classes", "message"),
     [
         (threads(), ["PUB"], "no class 'PUB', only BAR, CAFE"),
-        (threads(12), ["BAR"], "only 4 such"),
+        (threads(12), ["BAR"], "has only 4"),
         ([Document("No names.")], None, "no labelled names"),
         ([], None, "no labelled names"),
         ([*threads(), Document("Raw.", id="raw", labelled=False)], None, "raw: it is not labelled"),
