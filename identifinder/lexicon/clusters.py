@@ -39,7 +39,7 @@ def _centres(points: Scores, count: int) -> Scores:
         nearest = _nearest(sample, centres)
         sums = np.stack([np.bincount(nearest, column, count) for column in sample.T], axis=1)
         occupied = np.bincount(nearest, minlength=count) > 0
-        centres[occupied] = unit_rows(sums[occupied])
+        centres[occupied] = unit_rows(sums[occupied].astype(np.float32))
     return centres
 
 

@@ -53,7 +53,7 @@ class WordCounts:
 
         casings = _CASING[described.features]
         telling = forms[_case_is_telling(tokens, opens) & (casings[forms] != TOTAL)]
-        np.add.at(self._counts, (word_of_form, TOTAL), np.bincount(forms, minlength=len(firsts)))
+        np.add.at(self._counts[:, TOTAL], word_of_form, np.bincount(forms, minlength=len(firsts)))
         np.add.at(
             self._counts, (word_of_form, casings), np.bincount(telling, minlength=len(firsts))
         )

@@ -11,9 +11,9 @@ from identifinder.lexicon.contents import KIND, Lexicon
 SHIPPED = ("en", "es")
 
 # The rare end of a vocabulary from the web holds the common words of every language.
-_COMMON_WORDS = 20_000
-_ENOUGH_COVERAGE = 0.55
-_UNRIVALLED_COVERAGE = 0.8
+_COMMON_WORDS = 30_000
+_ENOUGH_COVERAGE = 0.5
+_UNRIVALLED_COVERAGE = 0.7
 
 
 def load_lexicon(name_or_path: StrPath) -> Lexicon:
@@ -45,9 +45,14 @@ def covering_lexicon(word_counts: Mapping[str, int]) -> Lexicon | None:
 
 
 def coverage(lexicon: Lexicon, word_counts: Mapping[str, int]) -> float:
-    """The share of the alphabetic tokens that are among the lexicon's common words."""
+    """The share of the words of a text that are among the lexicon's common words."""
     head = lexicon.words.split("\n", _COMMON_WORDS)[:_COMMON_WORDS]
     common = {word.lower() for word in head}
-    counts = [(word.lower(), count) for word, count in word_counts.items() if word.isalpha()]
+    counts = [(word.lower(), count) for word, count in word_counts.items() if _tells(word)]
     total = sum(count for _, count in counts)
     return sum(count for word, count in counts if word in common) / total if total else 0.0
+
+
+def _tells(word: str) -> bool:
+    """Whether a token shows its language. Short plain ones are in many by chance."""
+    return len(word) > 3 and word.isalpha() if word.isascii() else word[0].isalpha()

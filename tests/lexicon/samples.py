@@ -47,9 +47,9 @@ def small_lexicon(words=("the", "Ana", "año")):
     )
 
 
-def values(lexicon):
-    """The vectors, decoded as the Lexicon's docstring says."""
-    return (np.hstack([lexicon.vectors % 16, lexicon.vectors // 16]) - 7.5) / 7.5
+def values(lexicon, rows):
+    """Some vectors, decoded as the Lexicon's docstring says."""
+    return (np.hstack([lexicon.vectors[rows] % 16, lexicon.vectors[rows] // 16]) - 7.5) / 7.5
 
 
 def trait(lexicon, name):

@@ -19,7 +19,7 @@ def toy():
 
 def test_the_nearest_word_is_of_the_same_kind(toy):
     rows = [toy.words.split("\n").index(word) for word in PEOPLE + TOWNS + FOODS]
-    vectors = values(toy)[rows]
+    vectors = values(toy, rows)
     distances = np.linalg.norm(vectors[:, None] - vectors, axis=2) + 99 * np.eye(len(rows))
     kinds = np.arange(len(rows)) // len(PEOPLE)
     assert (kinds[distances.argmin(axis=1)] == kinds).mean() > 0.95
