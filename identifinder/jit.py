@@ -55,6 +55,8 @@ class _Subroutine(numba.core.registry.CPUDispatcher):  # type: ignore[misc]
 
 
 def _internal(function: Function, forceinline: bool) -> Function:
+    if numba.config.DISABLE_JIT:
+        return function
     options = {"nopython": True, "_nrt": False, "error_model": "numpy", "forceinline": forceinline}
     wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, _Subroutine(function, targetoptions=options | wrappers))

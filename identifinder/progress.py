@@ -1,6 +1,7 @@
 """Progress on standard error, for work that lasts long enough to want it."""
 
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -35,15 +36,26 @@ def track(
     """Count ``items`` as they pass: a bar on a terminal, a rare update in a log."""
     if not _shown.get():
         return items
-    from tqdm import tqdm
+    return _tracked(iter(items), description, unit, total)
 
+
+def _tracked(
+    items: Iterator[Item], description: str, unit: str, total: int | None
+) -> Iterator[Item]:
     delay, interval = (1.0, 0.2) if sys.stderr.isatty() else (10.0, 10.0)
-    return tqdm(
-        items,
-        desc=description,
-        unit=f" {unit}",
-        total=total,
-        delay=delay,
-        mininterval=interval,
-        leave=False,
-    )
+    due = time.monotonic() + delay
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() > due:
+            # Only now, because importing it takes as long as a short command.
+            from tqdm import tqdm
+
+            yield from tqdm(
+                items,
+                description,
+                total,
+                leave=False,
+                unit=f" {unit}",
+                initial=done,
+                mininterval=interval,
+            )

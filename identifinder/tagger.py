@@ -136,7 +136,7 @@ class Tagger:
         if self._description.preset == "classic":
             warn("a classic model uses no word statistics, so adapting it changes nothing")
             return self
-        model = self._contents.model.adapt(collect(_many(texts)))
+        model = self._contents.model.adapt(collect(_many(texts), split_tokens=True))
         return Tagger(replace(self._contents, model=model))
 
     def always_tag(self, names: NameLists) -> "Tagger":

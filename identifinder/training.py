@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from msgspec.structs import replace
@@ -85,6 +85,7 @@ def train(
         chosen = _lexicon(lexicon, corpus)
         model, assessment = train_informative(corpus, kept, held_out, unlabelled, chosen)
     else:
+        from identifinder.emissions.full import FullModel
         from identifinder.emissions.training import train_full
 
         model, bias, assessment = train_full(
@@ -94,7 +95,7 @@ def train(
             lexicon=None if parent else _lexicon(lexicon, corpus),
             unlabelled=unlabelled,
             gazetteers=checked_lists(gazetteers or {}),
-            base=parent and (parent.model, parent.description.bias),
+            base=cast(FullModel, parent.model) if parent else None,
             seed=seed,
         )
 

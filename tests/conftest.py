@@ -32,3 +32,35 @@ def run(capfd):
         return (status, *capfd.readouterr())
 
     return run_command
+
+
+@pytest.fixture(scope="session")
+def lexicon_path(tmp_path_factory):
+    from tests.made_up import small_lexicon
+
+    path = tmp_path_factory.mktemp("lexicon") / "small.lex"
+    small_lexicon().save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def made_up_taggers(lexicon_path):
+    """A tagger of each preset, trained on the invented language."""
+    from identifinder import train
+    from tests.made_up import labelled_documents
+
+    lexicons = {"classic": None, "informative": lexicon_path, "full": lexicon_path}
+    documents = labelled_documents()
+    return {
+        preset: train(documents, preset=preset, lexicon=path) for preset, path in lexicons.items()
+    }
+
+
+@pytest.fixture(params=["classic", "informative", "full"])
+def each_tagger(request, made_up_taggers):
+    return made_up_taggers[request.param]
+
+
+@pytest.fixture
+def full_tagger(made_up_taggers):
+    return made_up_taggers["full"]

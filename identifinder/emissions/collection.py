@@ -17,7 +17,7 @@ from identifinder.text.vocabulary import describe
 
 
 def training_statistics(tokens: Tokens, unlabelled: Iterable[str | Document]) -> Statistics:
-    return collect(unlabelled).add_tokens(tokens, inferred_bounds(tokens))
+    return collect(unlabelled, split_tokens=True).add_tokens(tokens, inferred_bounds(tokens))
 
 
 def collection_buckets(statistics: Statistics, fallback: Buckets | None = None) -> Buckets:

@@ -10,7 +10,8 @@ from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN
 from identifinder.emissions import context, vectors
 from identifinder.emissions import word_features as features
 from identifinder.emissions.extraction import AS_WRITTEN, extract, pair_keys
-from identifinder.emissions.fitting import Examples, Weights
+from identifinder.emissions.fitting import Examples
+from identifinder.emissions.optimiser import Weights
 from identifinder.emissions.weights import (
     BIGRAM_TERM,
     StoredWeights,
@@ -24,7 +25,6 @@ from identifinder.lanes import padded
 from identifinder.tables import MISSING, distinct
 from identifinder.text.phrases import Phrases
 
-_IDENTIFYING = (features.WORD, features.WORD_FORM, features.BUCKET)
 # A feature gets weights if it occurs once in so many tokens: for its own token, for a neighbour.
 _RAREST_OWN, _RAREST_NEIGHBOUR = 2_000_000, 100_000
 # A row that separates no two classes by this much is not stored.
@@ -44,9 +44,9 @@ class Layout:
         centre: Scores | None = None,
         without: Collection[str] = (),
     ) -> None:
-        self._features = found = extract(corpus.tokens, knowledge, phrases, corpus.class_count)
+        self._features = found = extract(corpus.tokens, knowledge, phrases)
         self._without = without
-        self._context_size = self.row_count = context.table_size(corpus.class_count, list_count)
+        self._context_size = self.row_count = context.table_size(list_count)
         self._row_keys: list[Keys] = []
         self._row_positions: list[Array] = []
         size = len(found.settings)
@@ -65,8 +65,6 @@ class Layout:
         for block, group in enumerate(context.GROUPS):
             if group in without:
                 context_rows[:, :, block] = MISSING
-        word_counts = np.bincount(token_words, minlength=size)[folded_ids]
-        word_counts[features.EDGE] = len(token_words)
         self.examples = Examples(
             corpus.tokens.sentence_bounds,
             corpus.classes,
@@ -75,10 +73,7 @@ class Layout:
             found.word_ids,
             word_rows,
             bounds_of(np.bincount([position for position, _ in columns], minlength=len(OFFSETS))),
-            np.array([template in _IDENTIFYING for _, template in columns]),
-            word_counts.astype(np.float32),
             context_rows,
-            found.earlier,
             pair_rows,
             table,
             word_vectors,

@@ -41,11 +41,10 @@ class Features(NamedTuple):
     words: WordFeatures
     settings: Bytes  # [word]
     word_ids: Indices  # [view, token]
-    context_rows: Indices  # [view, token, block] AGREEMENT is as for a word's first mention
-    earlier: Indices  # [token] the word's last mention in an earlier sentence, or MISSING
+    context_rows: Indices  # [view, token, block]
 
 
-def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases, class_count: int) -> Features:
+def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases) -> Features:
     count = len(tokens.starts)
     settings = np.append(_settings(tokens), np.full(count, CASELESS, np.uint8))
     ids, firsts = distinct(mix_all(np.tile(tokens.keys, 2), settings))
@@ -69,13 +68,16 @@ def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases, class_count:
     folded_ids, _ = distinct(words.folded_keys)
     begins = find_all(phrases.table, keys_of(words.folded_keys)) != MISSING
     facts = np.column_stack([words.kinds, folded_ids, begins]).astype(np.int32)
-    met = context.Words(facts, words.folded_keys, np.zeros((size, 4), np.int32))
+    met = context.Words(facts, words.folded_keys, np.zeros(size, np.int64))
     rows = np.empty((2, count, len(context.GROUPS)), np.int32)
-    uncased = tokens._replace(sentence_case=np.full_like(tokens.sentence_case, ch.LOWER))
-    block, scratch = context.phrase_block(class_count), np.empty(count, np.uint64)
-    for view, viewed in enumerate((tokens, uncased)):
-        _fill_rows(viewed, met, word_ids[view], phrases, block, scratch, rows[view])
-    return Features(words, settings, word_ids, rows, _earlier(tokens, folded_ids[word_ids[0]]))
+    for view, viewed in enumerate((tokens, without_case(tokens))):
+        _fill_rows(viewed, met, word_ids[view], phrases, np.empty(count, np.uint64), rows[view])
+    return Features(words, settings, word_ids, rows)
+
+
+def without_case(tokens: Tokens) -> Tokens:
+    """Tokens that a model takes as it would their text in lower case."""
+    return tokens._replace(sentence_case=np.full_like(tokens.sentence_case, ch.LOWER))
 
 
 def pair_keys(tokens: Tokens, features: Features) -> Keys:
@@ -96,19 +98,6 @@ def _settings(tokens: Tokens) -> Bytes:
     return np.where(tokens.sentence_case[sentences] == ch.CASED, settings, CASELESS).astype(
         np.uint8
     )
-
-
-def _earlier(tokens: Tokens, folded_ids: Indices) -> Indices:
-    order = np.argsort(folded_ids, kind="stable")
-    sentences = owners_of(tokens.sentence_bounds)[order]
-    documents = owners_of(tokens.document_bounds)[sentences]
-    new_word = np.diff(folded_ids[order], prepend=-1) != 0
-    new_sentence = new_word | (np.diff(sentences, prepend=-1) != 0)
-    new_document = new_word | (np.diff(documents, prepend=-1) != 0)
-    run_starts = np.maximum.accumulate(np.where(new_sentence, np.arange(len(order)), 0))
-    earlier = np.empty(len(order), np.int32)
-    earlier[order] = np.where(new_document[run_starts], MISSING, order[run_starts - 1])
-    return earlier
 
 
 @kernel
@@ -136,7 +125,6 @@ def _fill_rows(
     words: context.Words,
     word_ids: Indices,
     phrases: Phrases,
-    phrase_rows: int,
     folded_keys: Keys,
     rows: Indices,
 ) -> None:
@@ -146,16 +134,14 @@ def _fill_rows(
         ids = word_ids[bounds[opening] : bounds[closing]]
         has_case = context.count_mentions(words, ids, len(ids))
         for sentence in range(opening, closing):
-            first, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
-            case = context.sentence_case(tokens.sentence_case[sentence], has_case)
+            first = bounds[sentence]
             context.fill_context(
+                tokens,
+                sentence,
+                has_case,
                 words,
-                word_ids,
-                first,
-                length,
-                case,
+                word_ids[first:],
                 phrases,
-                phrase_rows,
                 folded_keys,
                 rows[first:],
             )

@@ -5,33 +5,39 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder import lanes
-from identifinder.arrays import Array, Bytes, Indices, Mask, Scores
+from identifinder.arrays import Bytes, Indices, Mask, Scores
 from identifinder.corpus import UNKNOWN
-from identifinder.decoding.lattice import CLOSE, CONTINUE, NOT_A_NAME, OPEN, Lattice
+from identifinder.decoding.lattice import CLOSE, CONTINUE, NOT_A_NAME, OPEN, Lattice, empty_lattice
 from identifinder.decoding.posteriors import (
     BACKWARD,
     CLOSING,
     FORWARD,
     OPENED,
     Sums,
+    empty_sums,
     forward_backward,
 )
 from identifinder.emissions import context
+from identifinder.emissions.optimiser import (
+    Optimiser,
+    Rates,
+    Weights,
+    add_moves,
+    load_moves,
+    step_dense,
+    step_row,
+)
 from identifinder.emissions.vectors import project
-from identifinder.emissions.word_features import EDGE, KINDS, OFFSETS
+from identifinder.emissions.word_features import EDGE, OFFSETS
 from identifinder.hmm import separable as hmm
 from identifinder.jit import inlined, kernel, subroutine
 from identifinder.tables import MISSING, key_of, mix
 
-# Being in a class has a weight too, which is kept added to those for opening and continuing.
-INSIDE = 3
-STEPS = 4
-_MOVES = 3
 _POSITIONS = len(OFFSETS)
 _OFFSETS = np.array(OFFSETS)
 _BLOCKS = len(context.GROUPS)
 # A token whose gradient is smaller than this changes no weight.
-_NEGLIGIBLE = 0.01
+_NEGLIGIBLE = 0.03
 # Weights that every token uses are changed once in so many tokens.
 _DENSE_BATCH = 256
 # For each HMM term: the move that it scores, and whether it is of the word before.
@@ -40,15 +46,10 @@ _TERMS = len(hmm.TERMS)
 
 
 class Settings(NamedTuple):
-    rate: float = 0.1
-    vector_rate: float = 0.03
-    term_rate: float = 0.02
-    damping: float = 1.0
-    dropout: int = 3  # in sixteenths
-    vector_dropout: int = 0
-    word_dropout: float = 0.0
-    wrong_margin: float = 1.0
-    missed_margin: float = 2.0
+    dropout: int = 5  # the sixteenths of its features that a token loses
+    # The gold path must win by this for each token in a wrong class, or wrongly in none.
+    wrong_margin: float = 3.0
+    missed_margin: float = 5.0
 
 
 class Examples(NamedTuple):
@@ -61,10 +62,7 @@ class Examples(NamedTuple):
     word_ids: Indices  # [view, token]
     word_rows: Indices  # [word, column] or MISSING
     column_bounds: Indices  # [position + 1]
-    identifying: Mask  # [column] features that an unknown word would not have
-    word_counts: Scores  # [word]
     context_rows: Indices  # [view, token, block]
-    earlier: Indices  # [token]
     pair_rows: Indices  # [token] or MISSING
     vectors: Scores  # [vector, dimension]
     word_vectors: Indices  # [word] or MISSING
@@ -77,34 +75,25 @@ class Examples(NamedTuple):
     base: Scores  # [view, token, move, class] a model to add to; or no tokens
 
 
-class Weights(NamedTuple):
-    rows: Scores  # [row, move, class]
-    vectors: Scores  # [casing, input, move, class]
-    terms: Scores  # [term, class]
-    switches: Scores  # [class, class]
-
-
-class Optimiser(NamedTuple):
-    """Sums of squared gradients, and gradients not yet applied."""
-
-    row_squares: Scores  # [row, step, class]
-    vector_squares: Scores  # [casing or shared, input, step, class]
-    term_squares: Scores
-    switch_squares: Scores
-    vector_gradient: Scores  # as the weights
-    term_gradient: Scores
-    switch_gradient: Scores
-    predicted: Indices  # [token] its likeliest class when last visited
-    losses: Scores  # [view, sentence] the size of the gradient when last visited
-
-
 class Scratch(NamedTuple):
     lattice: Lattice
     gold: Lattice
     sums: Sums
     gradient: Scores  # [token, move, class]
     active: Indices  # [token, 1 + row] a count, then the rows that survived dropout
-    inputs: Scores  # [token, dimension]
+
+
+def new_scratch(examples: Examples, weights: Weights) -> Scratch:
+    longest = int(np.diff(examples.sentence_bounds).max())
+    emissions = empty_lattice(longest, len(weights.switches), per_token=False).emissions
+    lattice = Lattice(emissions, weights.switches[None])
+    return Scratch(
+        lattice,
+        lattice._replace(emissions=np.zeros_like(emissions)),
+        empty_sums(lattice),
+        np.zeros_like(emissions),
+        np.zeros((longest, 3 + examples.word_rows.shape[1] + _BLOCKS), np.int32),
+    )
 
 
 @kernel
@@ -113,7 +102,7 @@ def fit_sentences(
     order: Indices,
     seed: int,
     settings: Settings,
-    weights: Weights,
+    rates: Rates,
     optimiser: Optimiser,
     scratch: Scratch,
 ) -> None:
@@ -124,17 +113,16 @@ def fit_sentences(
         first = np.int64(examples.sentence_bounds[sentence])
         length = examples.sentence_bounds[sentence + 1] - first
         noise = mix(key_of(seed), index)
-        _choose_rows(examples, view, first, length, noise, settings, optimiser.predicted, scratch)
-        _score(examples, view, first, length, settings, weights, scratch)
+        _choose_rows(examples, view, first, length, noise, settings.dropout, scratch.active)
+        _score(examples, view, first, length, settings.dropout, optimiser.weights, scratch)
         _add_margins(examples, sentence, first, length, settings, scratch)
         for gold in range(2):
             forward_backward(scratch.gold if gold else scratch.lattice, length, scratch.sums)
-            _add_expectations(scratch, length, gold, optimiser, first)
-        loss = _update_rows(examples, view, first, length, settings, weights, optimiser, scratch)
-        optimiser.losses[view, sentence] = loss
+            _add_expectations(scratch, length, gold, optimiser.gradient.switches)
+        _step_rows(examples, view, first, length, rates, optimiser, scratch)
         pending += length
         if pending >= _DENSE_BATCH or index == len(order) - 1:
-            _update_dense(settings, weights, optimiser)
+            step_dense(optimiser, rates)
             pending = 0
 
 
@@ -160,56 +148,29 @@ def _choose_rows(
     first: int,
     length: int,
     noise: np.uint64,
-    settings: Settings,
-    predicted: Indices,
-    scratch: Scratch,
+    dropout: int,
+    active: Indices,
 ) -> None:
-    """Fill ``scratch.active`` and ``scratch.inputs``, with dropout."""
-    active, one = scratch.active, np.uint64(1)
-    for token in range(length):
-        count = 1
+    one, bounds = np.uint64(1), examples.column_bounds
+    for token in range(np.uint64(length)):
+        dropped, count = _dropped(mix(noise, token), dropout), one
         for position in range(_POSITIONS):
-            place = token + _OFFSETS[position]
-            word = _neighbour(examples, view, first, length, place)
-            dropped = _dropped(mix(noise, token * 8 + position), settings.dropout)
-            chance = np.float32(mix(mix(noise, ~place), 0) >> np.uint64(40)) / 2**24
-            unknown = (
-                chance * (examples.word_counts[word] + settings.word_dropout)
-                < settings.word_dropout
+            word = np.uint64(
+                _neighbour(examples, view, first, length, np.int64(token) + _OFFSETS[position])
             )
-            for column in range(
-                np.uint64(examples.column_bounds[position]),
-                np.uint64(examples.column_bounds[position + 1]),
-            ):
-                row = active[token, np.uint64(count)] = examples.word_rows[np.uint64(word), column]
-                count += (
-                    (row != MISSING)
-                    & (dropped & one == 0)
-                    & ~(unknown & examples.identifying[column])
-                )
-                dropped >>= one
-        dropped = _dropped(mix(noise, token * 8 + _POSITIONS), settings.dropout)
-        earlier = examples.earlier[first + token]
+            for column in range(np.uint64(bounds[position]), np.uint64(bounds[position + 1])):
+                row = active[token, count] = examples.word_rows[word, column]
+                count += np.uint64(row != MISSING) & ~(dropped >> (column % np.uint64(64)))
+        dropped, place = _dropped(mix(~noise, token), dropout), first + np.int64(token)
         for block in range(_BLOCKS + 1):
-            if block == _BLOCKS:
-                row = examples.pair_rows[first + token]
-            else:
-                row = examples.context_rows[view, first + token, block]
-            if block == context.AGREEMENT and earlier != MISSING and row != MISSING:
-                row += (predicted[earlier] + 1) * KINDS
+            row = (
+                examples.context_rows[view, place, block]
+                if block < _BLOCKS
+                else examples.pair_rows[place]
+            )
             active[token, count] = row
-            count += (row != MISSING) & (dropped >> np.uint64(block) & one == 0)
+            count += np.uint64(row != MISSING) & ~(dropped >> np.uint64(block))
         active[token, 0] = count
-
-        vector = examples.word_vectors[examples.word_ids[view, first + token]]
-        scale = np.float32(16 / (16 - settings.vector_dropout))
-        for dimension in range(np.uint64(0 if vector == MISSING else examples.vectors.shape[1])):
-            if dimension % 64 == 0:
-                dropped = _dropped(
-                    mix(mix(noise, token * 8 + 6), dimension), settings.vector_dropout
-                )
-            kept = np.float32(~dropped >> (dimension % np.uint64(64)) & one) * scale
-            scratch.inputs[token, dimension] = examples.vectors[np.uint64(vector), dimension] * kept
 
 
 @inlined
@@ -232,47 +193,40 @@ def _score(
     view: int,
     first: int,
     length: int,
-    settings: Settings,
+    dropout: int,
     weights: Weights,
     scratch: Scratch,
 ) -> None:
-    emissions, active = scratch.lattice.emissions, scratch.active
-    scale = 16 / (16 - settings.dropout)
+    emissions, active, bounds = scratch.lattice.emissions, scratch.active, examples.input_bounds
+    scale = 16 / (16 - dropout)
     for token in range(length):
         for lane in range(0, emissions.shape[2], lanes.WIDTH):
             opening = continuing = closing = lanes.single(0.0)
             for index in range(np.uint64(1), np.uint64(active[token, 0])):
-                row = active[token, index]
-                opening += lanes.load(weights.rows, (row, OPEN, lane))
-                continuing += lanes.load(weights.rows, (row, CONTINUE, lane))
-                closing += lanes.load(weights.rows, (row, CLOSE, lane))
-            opening, continuing, closing = opening * scale, continuing * scale, closing * scale
-            for position in range(_POSITIONS):
-                place = token + _OFFSETS[position]
-                word = _neighbour(examples, view, first, length, place)
-                if examples.word_vectors[word] != MISSING:
-                    start, stop = (
-                        examples.input_bounds[position],
-                        examples.input_bounds[position + 1],
-                    )
-                    table = weights.vectors[examples.casings[word]]
-                    scores = project(scratch.inputs[place], table, start, stop, lane)
-                    opening, continuing, closing = (
-                        opening + scores[0],
-                        continuing + scores[1],
-                        closing + scores[2],
-                    )
-            lanes.store(emissions, (token, OPEN, lane), opening)
-            lanes.store(emissions, (token, CONTINUE, lane), continuing)
-            lanes.store(emissions, (token, CLOSE, lane), closing)
-            for term in range(_TERMS):
-                score = _term(examples, view, first, token, term, lane) * lanes.load(
-                    weights.terms, (term, lane)
+                row = load_moves(weights.rows, active[np.uint64(token), index], lane)
+                opening, continuing, closing = (
+                    opening + row[0],
+                    continuing + row[1],
+                    closing + row[2],
                 )
+            lanes.store(emissions, (token, OPEN, lane), opening * scale)
+            lanes.store(emissions, (token, CONTINUE, lane), continuing * scale)
+            lanes.store(emissions, (token, CLOSE, lane), closing * scale)
+            for position in range(_POSITIONS):
+                word = _neighbour(examples, view, first, length, token + _OFFSETS[position])
+                if examples.word_vectors[word] != MISSING:
+                    vector = examples.vectors[examples.word_vectors[word]]
+                    table = weights.vectors[examples.casings[word]]
+                    scores = project(vector, table, bounds[position], bounds[position + 1], lane)
+                    add_moves(emissions, token, lane, scores)
+            for term in range(_TERMS):
+                value = _term(examples, view, first, token, term, lane)
+                score = value * lanes.load(weights.terms, (term, lane))
                 lanes.add(emissions, (token, _TERM_MOVES[term], lane), score)
-            for move in range(_MOVES if examples.base.shape[1] else 0):
-                score = lanes.load(examples.base, (view, first + token, move, lane))
-                lanes.add(emissions, (token, move, lane), score)
+            if examples.base.shape[1]:
+                add_moves(
+                    emissions, token, lane, load_moves(examples.base[view], first + token, lane)
+                )
 
 
 @subroutine
@@ -302,12 +256,10 @@ def _add_margins(
 
 
 @subroutine
-def _add_expectations(
-    scratch: Scratch, length: int, gold: int, optimiser: Optimiser, first: int
-) -> None:
+def _add_expectations(scratch: Scratch, length: int, gold: int, switch_gradient: Scores) -> None:
     """The gradient is each move's probability under the model, less that under the labels."""
     masses, factors, gradient = scratch.sums.masses, scratch.sums.factors, scratch.gradient
-    class_count, width = optimiser.switch_gradient.shape
+    class_count, width = switch_gradient.shape
     sign = -1.0 if gold else 1.0
     for token in range(length):
         for lane in range(0, width, lanes.WIDTH):
@@ -327,142 +279,47 @@ def _add_expectations(
                 closed = masses[token - 1, FORWARD, previous] * factors[token - 1, CLOSE, previous]
                 switches = lanes.load(scratch.sums.switch_factors, (0, 0, previous, lane))
                 lanes.add(
-                    optimiser.switch_gradient,
+                    switch_gradient,
                     (previous, lane),
                     lanes.single(onward * switches * closed),
                 )
-        if not gold:
-            best, most = 0, np.float32(0)
-            for name_class in range(class_count):
-                inside = gradient[token, OPEN, name_class] + gradient[token, CONTINUE, name_class]
-                if inside > most:
-                    best, most = name_class, inside
-            optimiser.predicted[first + token] = best
-
-
-@inlined
-def _step(
-    squares: Array, index: tuple[int, ...], gradient: lanes.Lanes, rate: float, damping: float
-) -> lanes.Lanes:
-    """AdaGrad's change to a weight."""
-    total = lanes.load(squares, index) + gradient * gradient
-    lanes.store(squares, index, total)
-    return gradient * -rate / lanes.sqrt(total + damping)
 
 
 @subroutine
-def _update_rows(
+def _step_rows(
     examples: Examples,
     view: int,
     first: int,
     length: int,
-    settings: Settings,
-    weights: Weights,
+    rates: Rates,
     optimiser: Optimiser,
     scratch: Scratch,
-) -> float:
-    """Step the sparse weights and collect the gradients of the rest. Returns the largest."""
-    gradient, active, squares = scratch.gradient, scratch.active, optimiser.row_squares
-    rate, damping = settings.rate, settings.damping
-    largest = 0.0
+) -> None:
+    """Step the weights of the active rows, and collect the gradient of the others."""
+    weights, squares, collected = optimiser
+    active, bounds = scratch.active, examples.input_bounds
     for token in range(length):
-        for lane in range(0, gradient.shape[2], lanes.WIDTH):
-            opening = lanes.load(gradient, (token, OPEN, lane))
-            continuing = lanes.load(gradient, (token, CONTINUE, lane))
-            closing = lanes.load(gradient, (token, CLOSE, lane))
+        for lane in range(0, scratch.gradient.shape[2], lanes.WIDTH):
+            gradient = opening, continuing, closing = load_moves(scratch.gradient, token, lane)
             size = lanes.largest(opening * opening + continuing * continuing + closing * closing)
-            largest = max(largest, size)
             if size < _NEGLIGIBLE**2:
                 continue
             for index in range(np.uint64(1), np.uint64(active[token, 0])):
-                row = active[token, index]
-                shared = _step(squares, (row, INSIDE, lane), opening + continuing, rate, damping)
-                lanes.add(
-                    weights.rows,
-                    (row, OPEN, lane),
-                    shared + _step(squares, (row, OPEN, lane), opening, rate, damping),
-                )
-                lanes.add(
-                    weights.rows,
-                    (row, CONTINUE, lane),
-                    shared + _step(squares, (row, CONTINUE, lane), continuing, rate, damping),
-                )
-                lanes.add(
-                    weights.rows,
-                    (row, CLOSE, lane),
-                    _step(squares, (row, CLOSE, lane), closing, rate, damping),
-                )
+                row = active[np.uint64(token), index]
+                step_row(weights.rows, squares.rows, row, lane, gradient, rates.rows, rates.damping)
             for term in range(_TERMS):
-                share = lanes.load(gradient, (token, _TERM_MOVES[term], lane))
-                lanes.add(
-                    optimiser.term_gradient,
-                    (term, lane),
-                    _term(examples, view, first, token, term, lane) * share,
-                )
+                value = _term(examples, view, first, token, term, lane)
+                lanes.add(collected.terms, (term, lane), value * gradient[_TERM_MOVES[term]])
             for position in range(_POSITIONS):
-                place = token + _OFFSETS[position]
-                word = _neighbour(examples, view, first, length, place)
+                word = _neighbour(examples, view, first, length, token + _OFFSETS[position])
                 if examples.word_vectors[word] == MISSING:
                     continue
+                vector = examples.vectors[examples.word_vectors[word]]
                 table, start = (
-                    optimiser.vector_gradient[examples.casings[word]],
-                    examples.input_bounds[position],
+                    collected.vectors[examples.casings[word]],
+                    np.uint64(bounds[position]),
                 )
-                for dimension in range(np.uint64(examples.input_bounds[position + 1] - start)):
-                    row, value = (
-                        np.uint64(start) + dimension,
-                        lanes.single(scratch.inputs[np.uint64(place), dimension]),
-                    )
-                    lanes.add(table, (row, OPEN, lane), opening * value)
-                    lanes.add(table, (row, CONTINUE, lane), continuing * value)
-                    lanes.add(table, (row, CLOSE, lane), closing * value)
-    return np.sqrt(largest)  # type: ignore[no-any-return]
-
-
-@subroutine
-def _update_dense(settings: Settings, weights: Weights, optimiser: Optimiser) -> None:
-    """Each casing's vector weights take their own steps, and those of the gradients' sum."""
-    zero, damping, rate = lanes.single(0.0), settings.damping, settings.vector_rate
-    gradient, squares = optimiser.vector_gradient, optimiser.vector_squares
-    casings, inputs, _, width = gradient.shape
-    for lane in range(0, width, lanes.WIDTH):
-        for row in range(inputs):
-            for step in range(STEPS):
-                moves = range(OPEN, CLOSE) if step == INSIDE else range(step, step + 1)
-                everything = zero
-                for casing in range(casings + 1):
-                    share = everything if casing == casings else zero
-                    for move in moves:
-                        if casing < casings:
-                            share += lanes.load(gradient, (casing, row, move, lane))
-                    everything += share
-                    change = _step(squares, (casing, row, step, lane), share, rate, damping)
-                    for target in (
-                        range(casings) if casing == casings else range(casing, casing + 1)
-                    ):
-                        for move in moves:
-                            lanes.add(weights.vectors, (target, row, move, lane), change)
-            for casing in range(casings):
-                for move in range(_MOVES):
-                    lanes.store(gradient, (casing, row, move, lane), zero)
-    _update_table(
-        weights.terms, optimiser.term_gradient, optimiser.term_squares, settings.term_rate, damping
-    )
-    _update_table(
-        weights.switches,
-        optimiser.switch_gradient,
-        optimiser.switch_squares,
-        3 * settings.rate,
-        damping,
-    )
-
-
-@subroutine
-def _update_table(
-    weights: Scores, gradient: Scores, squares: Scores, rate: float, damping: float
-) -> None:
-    for row in range(len(weights)):
-        for lane in range(0, weights.shape[1], lanes.WIDTH):
-            change = _step(squares, (row, lane), lanes.load(gradient, (row, lane)), rate, damping)
-            lanes.add(weights, (row, lane), change)
-            lanes.store(gradient, (row, lane), lanes.single(0.0))
+                for dimension in range(np.uint64(bounds[position + 1]) - start):
+                    value = lanes.single(vector[dimension])
+                    shares = opening * value, continuing * value, closing * value
+                    add_moves(table, start + dimension, lane, shares)

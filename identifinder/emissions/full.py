@@ -143,9 +143,7 @@ def _checked_weights(arrays: Arrays, dimensions: int, list_count: int) -> Stored
         checked_array(arrays, "feature_rows", np.int16, (int(row_counts(positions).sum()), *row)),
         pair_keys,
         checked_array(arrays, "pair_rows", np.int16, (len(pair_keys), row[0] + 1, row[1])),
-        checked_array(
-            arrays, "context_rows", np.int16, (context.table_size(class_count, list_count), *row)
-        ),
+        checked_array(arrays, "context_rows", np.int16, (context.table_size(list_count), *row)),
         checked_array(arrays, "vector_weights", np.float32, (CASINGS, inputs, *row)),
         checked_array(arrays, "vector_centre", np.float32, (dimensions,)),
         checked_array(arrays, "switches", np.float32, (class_count, row[1])),

@@ -93,7 +93,7 @@ def empty_cache(tables: Tables, longest_document: int) -> Cache:
         context.Words(
             aligned_zeros((size, 4), np.int32),
             np.zeros(size, np.uint64),
-            aligned_zeros((size, 4), np.int32),
+            np.zeros(size, np.int64),
         ),
         np.zeros(longest_document, np.int32),
         np.zeros((longest_document, _BLOCKS), np.int32),
@@ -110,7 +110,6 @@ def tag_batch(state: tuple[Tables, Cache], tokens: Tokens, search: Search) -> in
     tables, cache = state
     bounds, words = tokens.sentence_bounds, cache.words
     class_count, width = tables.switches.shape
-    phrase_rows = context.phrase_block(class_count)
     for previous in range(class_count):
         for following in range(width):
             search.lattice.switches[0, previous, following] = tables.switches[previous, following]
@@ -121,25 +120,19 @@ def tag_batch(state: tuple[Tables, Cache], tokens: Tokens, search: Search) -> in
         _look_up_words(tables, cache, tokens, opening, closing)
         has_case = context.count_mentions(words, cache.ids, size)
         for sentence in range(opening, closing):
-            first, length = (
-                bounds[sentence] - base,
-                np.int64(bounds[sentence + 1] - bounds[sentence]),
-            )
-            case = context.sentence_case(tokens.sentence_case[sentence], has_case)
+            ids = cache.ids[bounds[sentence] - base : bounds[sentence + 1] - base]
             context.fill_context(
+                tokens,
+                sentence,
+                has_case,
                 words,
-                cache.ids,
-                first,
-                length,
-                case,
+                ids,
                 tables.phrases,
-                phrase_rows,
                 cache.folded_keys,
                 cache.context_rows,
             )
-            _fill_emissions(tables, cache, first, length, search.lattice.emissions)
+            _fill_emissions(tables, cache, ids, search.lattice.emissions)
             count = decode_sentence(search, tokens, document, sentence, count)
-            context.note_classes(words, cache.ids, first, length, search.trellis.classes)
         context.forget_mentions(words, cache.ids, size)
     return count
 
@@ -174,16 +167,14 @@ def _look_up_words(
 
 
 @inlined
-def _fill_emissions(
-    tables: Tables, cache: Cache, first: int, length: int, emissions: Scores
-) -> None:
-    rows, weights, ids = cache.rows, tables.weights, cache.ids
+def _fill_emissions(tables: Tables, cache: Cache, ids: Indices, emissions: Scores) -> None:
+    rows, weights, length = cache.rows, tables.weights, len(ids)
     two_before = before = EDGE
-    word, after = np.int64(ids[first]), np.int64(ids[first + 1]) if length > 1 else EDGE
+    word, after = np.int64(ids[0]), np.int64(ids[1]) if length > 1 else EDGE
     folded = cache.words.folded_keys[EDGE]
     for token in range(np.uint64(length)):
         ahead = np.int64(token) + 2
-        two_after = np.int64(ids[np.uint64(first + ahead)]) if ahead < length else EDGE
+        two_after = np.int64(ids[np.uint64(ahead)]) if ahead < length else EDGE
         pair = find(tables.pairs, pair_key(folded, cache.folded_keys[token]))
         folded = cache.folded_keys[token]
         for lane in range(0, emissions.shape[2], lanes.WIDTH):

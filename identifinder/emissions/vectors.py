@@ -6,7 +6,6 @@ from identifinder import lanes
 from identifinder.arrays import Bytes, Indices, Scores, bounds_of
 from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN
 from identifinder.emissions.word_features import (
-    ALL_CAPITALS,
     CAPITALISED,
     CASELESS,
     INITIAL_CAPITAL,
@@ -41,7 +40,7 @@ def unpack_into(packed: Bytes, centre: Scores, vector: Scores) -> None:
 
 @inlined
 def casing(kind: int, setting: int) -> int:
-    capital = kind == CAPITALISED or kind == ALL_CAPITALS or kind == INITIAL_CAPITAL
+    capital = CAPITALISED <= kind <= INITIAL_CAPITAL
     return 2 if setting == CASELESS else int(capital)
 
 
