@@ -8,23 +8,37 @@ not with words times classes.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from identifinder.arrays import Array, Bytes, Doubles, Indices, Keys, Scores, bounds_of
+from identifinder.arrays import (
+    Array,
+    Bytes,
+    Doubles,
+    Indices,
+    Keys,
+    Scores,
+    aligned_zeros,
+    bounds_of,
+)
 from identifinder.decoding.lattice import legal_switches
 from identifinder.hmm.backoff import Chains
 from identifinder.hmm.counts import FEATURE_COUNT, MODELS, Counts
 from identifinder.hmm.frequencies import row_keys
 from identifinder.lanes import padded
-from identifinder.tables import distinct, find_all, table_of
+from identifinder.tables import find_all, table_of
 from identifinder.text.words import OTHER
+
+# As an index, this spares the kernel a test for a negative one.
+Unsigned = NDArray[np.uint32]
 
 # What is kept of a pair in a class. The first two are logarithms: of the first-word chain's base,
 # and of +end+ after the pair. A later word's probability is its bigram term plus
 # UNIGRAM_SHARE * UNIGRAM + FACTORED_SHARE * FACTORED, with the shares of the pair before it.
 OPENING, CLOSING, UNIGRAM, FACTORED, UNIGRAM_SHARE, FACTORED_SHARE = TERMS = range(6)
-# A cell's class, its row of ``next_classes``, and its row of ``first_words`` or NEVER_FIRST.
+# A cell's class, its row of ``next_classes``, and its row of ``first_words`` or 0.
 CLASS, NEXT_CLASSES, FIRST_WORDS = range(3)
-NEVER_FIRST = -1
+# A bigram's entry. A slot is free if its term is zero.
+PREVIOUS, PAIR, IN_CLASS, TERM = range(4)
 # Stands for any word or pair that a class never saw.
 _UNSEEN = np.array(-1)
 
@@ -37,18 +51,19 @@ class Tables(NamedTuple):
     pairs_at_start: Indices
     features: Bytes  # [pair]
     defaults: Scores  # [model, feature, term, class]
-    cell_bounds: Indices  # [pair * 2 + model + 1]
-    cells: Indices  # [cell, (CLASS, NEXT_CLASSES, FIRST_WORDS)]
+    cell_bounds: Unsigned  # [pair * 2 + model + 1]
+    cells: Unsigned  # [cell, (CLASS, NEXT_CLASSES, FIRST_WORDS)]
     terms: Scores  # [cell, term]
     # [row, next class] log P(NC | NC-1, w-1). Row model * (K + 1) + NC-1 is the default.
     next_classes: Scores
     # [model, previous class, class] the log of what the first-word chain leaves for its base.
     leftovers: Scores
     first_words: Scores  # [row, previous class] what having opened the class adds to that
-    bigrams: Keys  # a table from (previous pair, pair) to a range of the next two
-    bigram_bounds: Indices
-    bigram_classes: Indices
-    bigram_terms: Scores
+    # [slot, (PREVIOUS, PAIR, IN_CLASS, TERM)] A bigram has an entry for each class that saw it.
+    # They lie between the slot that its key picks and the next free one: one cache miss finds all.
+    bigrams: Unsigned
+    bigram_terms: Scores  # the same memory as floats
+    bigram_mask: np.uint64
     whole_step: bool
 
 
@@ -82,12 +97,14 @@ def compile_tables(counts: Counts) -> Tables:
         vocabulary.pairs_at_start,
         vocabulary.pair_features,
         _padded(np.moveaxis(defaults, 0, 2), padded(class_count)),
-        bounds_of(np.bincount(owners, minlength=vocabulary.pair_count * len(MODELS))),
-        np.column_stack([name_class, class_rows, first_rows]).astype(np.int32),
+        bounds_of(np.bincount(owners, minlength=vocabulary.pair_count * len(MODELS))).view(
+            np.uint32
+        ),
+        np.column_stack([name_class, class_rows, first_rows + 1]).astype(np.uint32),
         np.ascontiguousarray(terms.T, np.float32),
         _padded(next_classes, padded(class_count) + 1),
         leftovers,
-        (np.log(opened) - never_opened).astype(np.float32),
+        np.vstack([np.zeros(class_count + 1), np.log(opened) - never_opened]).astype(np.float32),
         *_bigrams(counts, chains),
         vocabulary.reading.whole_step,
     )
@@ -120,7 +137,9 @@ def _terms(
 
     vocabulary, every = counts.vocabulary, np.ix_(MODELS, range(counts.class_count))
     end_unigram = chains.unigram(every[0], every[1], vocabulary.end_pair)
-    end_factored = chains.factored(*every, np.array(vocabulary.end_word), np.array(OTHER))
+    end_factored = chains.factored(
+        every[0], every[1], np.array(vocabulary.end_word), np.array(OTHER)
+    )
     closing = (
         chains.bigram_term(model, name_class, pair, vocabulary.end_pair)
         + shares[0] * end_unigram[model, name_class]
@@ -148,20 +167,25 @@ def _rows(events: Indices, cells: tuple[Array, ...]) -> tuple[Array, Array]:
     """Give a row to each cell that is among the events: each cell's or -1, and each row's cell."""
     table = table_of(row_keys(tuple(events.T), (len(events),)))
     present = find_all(table, row_keys(cells, cells[0].shape)) >= 0
-    return np.where(present, np.cumsum(present) - 1, NEVER_FIRST), np.flatnonzero(present)
+    return np.where(present, np.cumsum(present) - 1, -1), np.flatnonzero(present)
 
 
-def _bigrams(counts: Counts, chains: Chains) -> tuple[Keys, Indices, Indices, Scores]:
+def _bigrams(counts: Counts, chains: Chains) -> tuple[Unsigned, Scores, np.uint64]:
     vocabulary, events = counts.vocabulary, counts.later_words
     words = vocabulary.pair_words[events[:, 2:4]]
     # The unknown-word model is only ever asked about bigrams that hold _UNK_.
     asked = (words == vocabulary.unknown_word).any(axis=1) == events[:, 0]
-    model, name_class, previous, pair, _ = events[asked & (words[:, 1] != vocabulary.end_word)].T
-    keys = row_keys((previous, pair), pair.shape)
-    numbers, firsts = distinct(keys)
-    order = np.argsort(numbers, kind="stable")
-    terms = chains.bigram_term(model, name_class, previous, pair).astype(np.float32)
-    return table_of(keys[firsts]), bounds_of(np.bincount(numbers)), name_class[order], terms[order]
+    events = events[asked & (words[:, 1] != vocabulary.end_word)]
+    mask = np.uint64((1 << (2 * len(events)).bit_length()) - 1)
+    homes = (row_keys((events[:, 2], events[:, 3]), (len(events),)) & mask).astype(np.int64)
+    order, ranks = np.argsort(homes), np.arange(len(events))
+    slots = np.maximum.accumulate(homes[order] - ranks) + ranks
+    model, name_class, previous, pair, _ = events[order].T
+    table = aligned_zeros((int(slots.max(initial=int(mask))) + 2, 4), np.uint32)
+    table[slots, :TERM] = np.column_stack([previous, pair, name_class])
+    terms = table.view(np.float32)
+    terms[slots, TERM] = chains.bigram_term(model, name_class, previous, pair)
+    return table, terms, mask
 
 
 def _padded(table: Doubles, width: int) -> Scores:

@@ -1,5 +1,6 @@
 """All that the HMM learns from a corpus: its words, and how often each event happened."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -57,8 +58,8 @@ class Vocabulary:
     def pair_words(self) -> Indices:
         known = np.arange(len(self.keys))
         unknown = np.full(FEATURE_COUNT, self.unknown_word)
-        parts = [known, unknown, known[self._changes_at_start(self.features)], [self.end_word]]
-        return np.concatenate(parts).astype(np.int32)
+        first = known[self._changes_at_start(self.features)]
+        return np.hstack([known, unknown, first, self.end_word]).astype(np.int32)
 
     @cached_property
     def pair_features(self) -> Bytes:
@@ -199,7 +200,7 @@ def _limits(class_count: int, vocabulary: Vocabulary) -> dict[str, tuple[int, ..
     }
 
 
-def _tally(events: list[tuple[Array | int, ...]], limits: tuple[int, ...]) -> Indices:
+def _tally(events: Sequence[tuple[Array | int, ...]], limits: tuple[int, ...]) -> Indices:
     keys = [np.ravel_multi_index(np.broadcast_arrays(*columns), limits) for columns in events]
     found, counts = np.unique(np.concatenate(keys, axis=None), return_counts=True)
     return np.column_stack([*np.unravel_index(found, limits), counts]).astype(np.int32)

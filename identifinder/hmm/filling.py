@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder import lanes
-from identifinder.arrays import Codes, Indices, Scores, aligned_zeros
+from identifinder.arrays import Codes, Scores, aligned_zeros
 from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN, Lattice, empty_lattice
 from identifinder.decoding.search import Search, decode_sentence
 from identifinder.hmm.compiled import (
@@ -14,12 +14,16 @@ from identifinder.hmm.compiled import (
     FACTORED,
     FACTORED_SHARE,
     FIRST_WORDS,
-    NEVER_FIRST,
+    IN_CLASS,
     NEXT_CLASSES,
     OPENING,
+    PAIR,
+    PREVIOUS,
+    TERM,
     UNIGRAM,
     UNIGRAM_SHARE,
     Tables,
+    Unsigned,
 )
 from identifinder.hmm.counts import FEATURE_COUNT
 from identifinder.jit import inlined, kernel, subroutine
@@ -32,14 +36,14 @@ class State(NamedTuple):
     """The tables, and one thread's working memory. Nothing is kept between sentences."""
 
     tables: Tables
-    pairs: Indices  # [token of the sentence]
+    pairs: Unsigned  # [token of the sentence]
     spelling: Codes
     shares: Scores  # [(UNIGRAM_SHARE, FACTORED_SHARE), class] of the previous pair
 
 
 def new_state(tables: Tables, longest_sentence: int) -> State:
     shares = aligned_zeros((2, tables.defaults.shape[-1]), np.float32)
-    return State(tables, np.empty(longest_sentence, np.int32), spelling_buffer(), shares)
+    return State(tables, np.empty(longest_sentence, np.uint32), spelling_buffer(), shares)
 
 
 @kernel
@@ -72,11 +76,13 @@ def _fill(state: State, tokens: Tokens, sentence: int, lattice: Lattice) -> None
 def fill_sentence(state: State, tokens: Tokens, sentence: int, lattice: Lattice) -> None:
     """Fill the lattice from row 0, and leave the sentence's pairs in ``state.pairs``."""
     tables, pairs = state.tables, state.pairs
-    first = np.int64(tokens.sentence_bounds[sentence])
+    first = tokens.sentence_bounds[sentence]
     length = tokens.sentence_bounds[sentence + 1] - first
     for token in range(length):
         pairs[token] = _pair(tables, tokens, first + token, state.spelling)
     pairs[0] = tables.pairs_at_start[pairs[0]]
+    for token in range(1, length):
+        _prefetch(tables, pairs[token - 1], pairs[token])
     _start(tables, pairs[0], lattice)
     for token in range(1, length):
         _step(state, token, lattice)
@@ -85,7 +91,7 @@ def fill_sentence(state: State, tokens: Tokens, sentence: int, lattice: Lattice)
 
 @inlined
 def is_unknown(tables: Tables, pair: int) -> bool:
-    return tables.unknown_pairs <= pair < tables.unknown_pairs + FEATURE_COUNT
+    return bool(np.uint64(pair - tables.unknown_pairs) < np.uint64(FEATURE_COUNT))
 
 
 @inlined
@@ -108,6 +114,20 @@ def _cells(tables: Tables, pair: int, model: int) -> tuple[np.uint64, np.uint64]
 
 
 @inlined
+def _bigram_slot(tables: Tables, previous: int, pair: int) -> np.uint64:
+    return mix(key_of(previous), pair) & tables.bigram_mask
+
+
+@inlined
+def _prefetch(tables: Tables, previous: int, pair: int) -> None:
+    """A whole sentence's cache misses can overlap, if they are asked for ahead of time."""
+    lanes.prefetch(tables.bigrams, (_bigram_slot(tables, previous, pair), 0))
+    first, _ = _cells(tables, pair, int(is_unknown(tables, previous) | is_unknown(tables, pair)))
+    lanes.prefetch(tables.cells, (first, 0))
+    lanes.prefetch(tables.terms, (first, 0))
+
+
+@inlined
 def _start(tables: Tables, pair: int, lattice: Lattice) -> None:
     emissions, start = lattice.emissions, lattice.switches.shape[1]
     model = int(is_unknown(tables, pair))
@@ -119,8 +139,7 @@ def _start(tables: Tables, pair: int, lattice: Lattice) -> None:
     first, stop = _cells(tables, pair, model)
     for cell in range(first, stop):
         score = tables.terms[cell, OPENING]
-        if tables.cells[cell, FIRST_WORDS] != NEVER_FIRST:
-            score += tables.first_words[tables.cells[cell, FIRST_WORDS], start]
+        score += tables.first_words[tables.cells[cell, FIRST_WORDS], start]
         emissions[0, OPEN, tables.cells[cell, CLASS]] = score
     for name_class in range(start):
         score = tables.next_classes[row, name_class] + tables.leftovers[model, start, name_class]
@@ -172,9 +191,9 @@ def _close(
         )
     first, stop = _cells(tables, previous, model)
     for cell in range(first, stop):
-        name_class = np.int64(tables.cells[cell, CLASS])
-        emissions[earlier, CLOSE, np.uint64(name_class)] = tables.terms[cell, CLOSING]
-        row = np.int64(tables.cells[cell, NEXT_CLASSES])
+        name_class = tables.cells[cell, CLASS]
+        emissions[earlier, CLOSE, name_class] = tables.terms[cell, CLOSING]
+        row = tables.cells[cell, NEXT_CLASSES]
         _switch(tables, row, opening, name_class, token, switches)
 
 
@@ -196,10 +215,10 @@ def _open(tables: Tables, pair: int, model: int, token: np.uint64, lattice: Latt
         lanes.store(emissions, (token, OPEN, lane), opening)
     first, stop = _cells(tables, pair, model)
     for cell in range(first, stop):
-        name_class, row = np.uint64(tables.cells[cell, CLASS]), tables.cells[cell, FIRST_WORDS]
+        name_class, row = tables.cells[cell, CLASS], tables.cells[cell, FIRST_WORDS]
         emissions[token, OPEN, name_class] = tables.terms[cell, OPENING]
-        for previous in range(np.uint64(0 if row == NEVER_FIRST else switches.shape[1])):
-            switches[token, previous, name_class] += tables.first_words[np.uint64(row), previous]
+        for previous in range(np.uint64(switches.shape[1] if row else 0)):
+            switches[token, previous, name_class] += tables.first_words[row, previous]
 
 
 @inlined
@@ -214,7 +233,7 @@ def _continue(
         )
     first, stop = _cells(tables, previous, model)
     for cell in range(first, stop):
-        name_class = np.uint64(tables.cells[cell, CLASS])
+        name_class = tables.cells[cell, CLASS]
         shares[0, name_class] = tables.terms[cell, UNIGRAM_SHARE]
         shares[1, name_class] = tables.terms[cell, FACTORED_SHARE]
     for lane in range(0, emissions.shape[2], lanes.WIDTH):
@@ -222,14 +241,16 @@ def _continue(
         lanes.store(emissions, (token, CONTINUE, lane), factored * lanes.load(shares, (1, lane)))
     first, stop = _cells(tables, pair, model)
     for cell in range(first, stop):
-        name_class = np.uint64(tables.cells[cell, CLASS])
+        name_class = tables.cells[cell, CLASS]
         emissions[token, CONTINUE, name_class] = (
             shares[0, name_class] * tables.terms[cell, UNIGRAM]
             + shares[1, name_class] * tables.terms[cell, FACTORED]
         )
-    bigram = find(tables.bigrams, mix(key_of(previous), pair))
-    if bigram != MISSING:
-        for entry in range(tables.bigram_bounds[bigram], tables.bigram_bounds[bigram + 1]):
-            emissions[token, CONTINUE, tables.bigram_classes[entry]] += tables.bigram_terms[entry]
+    bigrams, slot = tables.bigrams, _bigram_slot(tables, previous, pair)
+    while bigrams[slot, TERM]:
+        matches = (bigrams[slot, PREVIOUS] == previous) & (bigrams[slot, PAIR] == pair)
+        term = tables.bigram_terms[slot, TERM] * np.float32(matches)
+        emissions[token, CONTINUE, bigrams[slot, IN_CLASS]] += term
+        slot += np.uint64(1)
     for name_class in range(np.uint64(lattice.switches.shape[1])):
         emissions[token, CONTINUE, name_class] = np.log(emissions[token, CONTINUE, name_class])
