@@ -30,10 +30,8 @@ def test_one_sentence_is_enough_to_train(preset, word):
 def test_a_model_for_one_case_reads_any_text_in_that_case(case):
     tagger = train(labelled_documents(), preset="classic", case=case)
     assert f1(tagger, [recase(document, case) for document in labelled_documents(seed=1)]) > 0.85
-    assert [e.text for e in tagger.tag("Straße? Ada Lovelace left London.").entities][-2:] == [
-        "Ada Lovelace",
-        "London",
-    ]
+    tagged = tagger.tag("Yesterday Weiß joined BBN in London.")
+    assert [entity.text for entity in tagged.entities] == ["Weiß", "BBN", "London"]
 
 
 def test_speech_has_no_punctuation_but_keeps_what_is_spoken():
