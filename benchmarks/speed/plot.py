@@ -71,17 +71,20 @@ def draw(points: Sequence[Point], path: Path) -> None:
     axes = figure.subplots()
     axes.set_xscale("log")
     rates, scores = [point.rate for point in points], [point.f1 for point in points]
-    axes.set_xlim(min(rates) / 2, max(rates) * 2.5)
-    axes.set_ylim(min(scores) - 7, max(scores) + 6)
-    for point in points:
+    axes.set_xlim(min(rates) / 2, max(rates) * 25)
+    axes.set_ylim(min(scores) - 7, max(scores) + 4)
+    label_height, room = 0.12 * (max(scores) - min(scores) + 11), float("inf")
+    for point in sorted(points, key=lambda point: -point.f1):
         is_ours = point.name.startswith("identifinder")
+        axes.scatter(point.rate, point.f1, s=90, color=_OURS if is_ours else _PEER, zorder=3)
         place = point.rate, point.f1
-        axes.scatter(*place, s=90, color=_OURS if is_ours else _PEER, zorder=3)
+        if is_ours:
+            # Our points lie close together, so their labels stand in a column, each below the last.
+            place = max(rates), min(point.f1, room)
+            room = place[1] - label_height
         label = partial(axes.annotate, xy=place, textcoords="offset points")
-        side, align = (-10, "right") if is_ours else (10, "left")
-        label(point.name, xytext=(side, 1), ha=align, weight="bold", color=_INK, size=10)
-        detail = f"{point.note}: F1 {point.f1:.1f}, {_short(point.rate)}/s"
-        label(detail, xytext=(side, -10), ha=align, color="#5d6778", size=8.5)
+        label(point.name, xytext=(10, 1), weight="bold", color=_INK, size=10)
+        label(f"{point.note}: F1 {point.f1:.1f}", xytext=(10, -10), color="#5d6778", size=8.5)
     axes.set_xlabel("Tokens a second on one core, from raw text to entities (log scale)")
     axes.set_ylabel("F1 on people, organisations and places")
     axes.set_title(
