@@ -103,12 +103,12 @@ def _trials(
     def trial(model: InformativeModel, corpus: Corpus, collection: WordBuckets) -> Trial:
         return Trial(replace(model, sources={**model.sources, ADAPTED: collection}), corpus)
 
-    # A fold is too small to be a collection, so the text that it was cut from is.
-    collection = whole.sources[TRAINING]
     if is_dev:
         yield trial(whole, held_out, corpus_buckets(held_out, ADAPTED))
-    else:
-        yield trial(count_informative(training, outside), held_out, collection)
+        return
+    # A fold is too small to be a collection, so the text that it was cut from is.
+    collection = whole.sources[TRAINING]
+    yield trial(count_informative(training, outside), held_out, collection)
     names, size = len(held_out.names), len(held_out.classes)
     for fold in track(range(FOLDS), "Holding out", "folds"):
         held = training.folds == fold

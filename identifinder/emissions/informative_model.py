@@ -30,6 +30,7 @@ from identifinder.informativeness import Statistics
 from identifinder.informativeness.buckets import BUCKET_COUNT
 from identifinder.informativeness.statistics import FEWEST_DOCUMENTS
 from identifinder.lanes import padded
+from identifinder.progress import announce
 from identifinder.tables import find_all
 from identifinder.text.scanner import Tokens
 from identifinder.text.vocabulary import vocabulary
@@ -81,6 +82,8 @@ class InformativeModel:
         return Explanation(parts, known, [descriptions[word] for word in ids])
 
     def adapt(self, statistics: Statistics) -> Self:
+        if not self.weights[ADAPTED]:
+            announce("Adapting did not help this model on held-out text, so it changes no tag.")
         words = NO_BUCKETS
         if statistics.total_documents >= FEWEST_DOCUMENTS:
             words = scored_buckets(statistics.scores(), ADAPTED)

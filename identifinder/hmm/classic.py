@@ -22,7 +22,8 @@ from identifinder.text.vocabulary import vocabulary
 if TYPE_CHECKING:
     from identifinder.informativeness import Statistics
 
-_MOST_CLASSES = 4096
+# More than training allows, and few enough that the tables of a damaged file fit in memory.
+_MOST_CLASSES = 512
 # A token that is this likely to be a name which nobody looked for is not counted.
 _SUSPECT = 0.05
 

@@ -144,6 +144,7 @@ def _start(tables: Tables, pair: int, lattice: Lattice) -> None:
     for name_class in range(start):
         score = tables.next_classes[row, name_class] + tables.leftovers[model, start, name_class]
         emissions[0, OPEN, name_class] += score
+        emissions[0, CONTINUE, name_class] = 0
 
 
 @inlined

@@ -1,0 +1,1 @@
+"""The two counting presets: the evidence for their design, and their accuracy."""
