@@ -16,6 +16,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 8
+# Fixed-point rows are added in runs of this many: a lane for each of three moves.
+RUN = 3 * WIDTH
 
 # Beyond this, three factors of ``exp`` could overflow a double when multiplied.
 _EXP_LIMIT = 200.0
@@ -30,19 +32,20 @@ def padded(count: int) -> int:
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(name=f"Lanes({dtype})")
+    def __init__(self, dtype: Any, count: int = WIDTH) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(name=f"Lanes({count} x {dtype})")
 
 
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, lanes: _LanesType) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
-        super().__init__(manager, lanes, ir.VectorType(element, WIDTH))
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
 register_model(_LanesType)(_LanesModel)
 _SINGLE, _DOUBLE = _LanesType(types.float32), _LanesType(types.float64)
+_RUN = _LanesType(types.int16, RUN)
 
 
 def _intrinsic(definition: _Definition) -> Callable[..., Any]:
@@ -51,14 +54,14 @@ def _intrinsic(definition: _Definition) -> Callable[..., Any]:
 
 @_intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """The numbers from ``array[index]`` on. Integers become single floats."""
-    result = _DOUBLE if array.dtype == types.float64 else _SINGLE
+    """The numbers from ``array[index]`` on: a vector of floats, or a run of 16-bit integers.
+
+    A run may go on into later rows. Runs can only be added, which saturates, and stored.
+    """
+    result = {types.float32: _SINGLE, types.float64: _DOUBLE, types.int16: _RUN}[array.dtype]
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        value = builder.load(_pointer(context, builder, signature, arguments), align=1)
-        if isinstance(array.dtype, types.Integer):
-            return builder.sitofp(value, context.get_value_type(result))
-        return value
+        return builder.load(_pointer(context, builder, signature, arguments, result.count), align=1)
 
     return result(array, index), generate
 
@@ -68,7 +71,7 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """Write from ``array[index]`` on. For an integer array the values must be whole and fit."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = _pointer(context, builder, signature, arguments)
+        pointer = _pointer(context, builder, signature, arguments, lanes.count)
         builder.store(_convert(builder, arguments[2], pointer.type.pointee), pointer, align=1)
         return context.get_dummy_value()
 
@@ -76,12 +79,27 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @_intrinsic
+def store_scaled(_: Any, array: Any, index: Any, run: Any, scale: Any) -> Any:
+    """Write a run, times ``scale``, to an array of floats."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = _pointer(context, builder, signature, arguments, RUN)
+        factor = _as_lanes(context, builder, arguments[3], scale, _LanesType(array.dtype, RUN))
+        builder.store(
+            builder.fmul(builder.sitofp(arguments[2], factor.type), factor), pointer, align=1
+        )
+        return context.get_dummy_value()
+
+    return types.void(array, index, run, scale), generate
+
+
+@_intrinsic
 def add(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """Add to the numbers from ``array[index]`` on, which have the precision of ``lanes``."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = _pointer(context, builder, signature, arguments)
-        builder.store(builder.fadd(builder.load(pointer, align=1), arguments[2]), pointer, align=1)
+        pointer = _pointer(context, builder, signature, arguments, lanes.count)
+        builder.store(_sum(builder, builder.load(pointer, align=1), arguments[2]), pointer, align=1)
         return context.get_dummy_value()
 
     return types.void(array, index, lanes), generate
@@ -92,7 +110,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start to bring ``array[index]`` into the processor's cache."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = _pointer(context, builder, signature, arguments, checked=False)
+        pointer = _pointer(context, builder, signature, arguments, 1)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         reading, keep, data = _INT32(0), _INT32(3), _INT32(1)
@@ -135,6 +153,14 @@ def _unary(apply: Callable[[Any, Any], Any], *, scalar: bool = False) -> Callabl
         return (lanes.dtype if scalar else lanes)(lanes), generate
 
     return _intrinsic(unary)
+
+
+def _sum(builder: Any, left: Any, right: Any) -> Any:
+    if not isinstance(left.type.element, ir.IntType):
+        return builder.fadd(left, right)
+    kind = ir.FunctionType(left.type, [left.type, left.type])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sadd.sat.v{RUN}i16")
+    return builder.call(function, [left, right])
 
 
 def _larger(builder: Any, left: Any, right: Any) -> Any:
@@ -207,15 +233,13 @@ def _define_operator(operators: tuple[Any, ...], combine: Callable[[Any, Any, An
         lower_builtin(name, _LanesType, types.Any)(generate)
 
 
-_define_operator((operator.add, operator.iadd), ir.IRBuilder.fadd)
+_define_operator((operator.add, operator.iadd), _sum)
 _define_operator((operator.sub, operator.isub), ir.IRBuilder.fsub)
 _define_operator((operator.mul, operator.imul), ir.IRBuilder.fmul)
 _define_operator((operator.truediv, operator.itruediv), ir.IRBuilder.fdiv)
 
 
-def _pointer(
-    context: Any, builder: Any, signature: Any, arguments: Any, checked: bool = True
-) -> Any:
+def _pointer(context: Any, builder: Any, signature: Any, arguments: Any, count: int) -> Any:
     array_type, index_type = signature.args[:2]
     if array_type.layout != "C":
         raise TypeError("lanes need a contiguous array")
@@ -225,12 +249,13 @@ def _pointer(
     else:
         given = zip([arguments[1]], [index_type], strict=True)
     index = [context.cast(builder, value, kind, types.intp) for value, kind in given]
-    if checked and context.enable_boundscheck:
-        last = [*index[:-1], builder.add(index[-1], index[-1].type(WIDTH - 1))]
-        cgutils.get_item_pointer(context, builder, array_type, array, last, boundscheck=True)
     pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
+    if context.enable_boundscheck and count > 1:
+        offset = builder.sub(*(builder.ptrtoint(p, cgutils.intp_t) for p in (pointer, array.data)))
+        last = builder.add(builder.sdiv(offset, array.itemsize), cgutils.intp_t(count - 1))
+        cgutils.do_boundscheck(context, builder, last, array.nitems)
     element = context.get_data_type(array_type.dtype)
-    return builder.bitcast(pointer, ir.VectorType(element, WIDTH).as_pointer())
+    return builder.bitcast(pointer, ir.VectorType(element, count).as_pointer())
 
 
 def _as_lanes(context: Any, builder: Any, value: Any, kind: Any, result: _LanesType) -> Any:
@@ -239,7 +264,9 @@ def _as_lanes(context: Any, builder: Any, value: Any, kind: Any, result: _LanesT
         return _convert(builder, value, vector)
     number = context.cast(builder, value, kind, result.dtype)
     first = builder.insert_element(ir.Constant(vector, ir.Undefined), number, _INT32(0))
-    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(_INT32, WIDTH), None))
+    return builder.shuffle_vector(
+        first, first, ir.Constant(ir.VectorType(_INT32, result.count), None)
+    )
 
 
 def _convert(builder: Any, value: Any, vector: Any) -> Any:

@@ -52,9 +52,9 @@ def empty_table(entries: int) -> Keys:
     return np.zeros((1 << max(2 * entries - 1, 1).bit_length(), 2), np.uint64)
 
 
-def table_of(keys: Keys, rows: Counts | None = None) -> Keys:
+def table_of(keys: Keys, rows: Counts | None = None, *, sparse: bool = False) -> Keys:
     """A table from each key to its row: by default the place where it first stands in ``keys``."""
-    table = empty_table(len(keys))
+    table = empty_table(len(keys) * (2 if sparse else 1))
     _insert_all(table, keys, np.arange(len(keys)) if rows is None else rows)
     return table
 
@@ -95,6 +95,21 @@ def prefetch_slot(table: Keys, key: np.uint64) -> None:
 def find(table: Keys, key: np.uint64) -> int:
     """The row of ``key``, or ``MISSING``."""
     return np.int64(table[slot_of(table, key), 1]) - 1  # type: ignore[return-value]
+
+
+@inlined
+def find_either_way(table: Keys, key: np.uint64) -> int:
+    """As ``find``, for a sparse table where a key is as likely there as not.
+
+    Two slots are tested without a branch, which the processor could not predict.
+    """
+    mask = np.uint64(table.shape[0] - 1)
+    first, second = key & mask, (key + np.uint64(1)) & mask
+    row = table[first, 1] * np.uint64(table[first, 0] == key)
+    row |= table[second, 1] * np.uint64(table[second, 0] == key)
+    if np.uint64(row == 0) * table[first, 1] * table[second, 1]:
+        return find(table, key)
+    return np.int64(row) - 1  # type: ignore[return-value]
 
 
 @inlined

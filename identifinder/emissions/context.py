@@ -18,14 +18,16 @@ from identifinder.emissions.word_features import (
 )
 from identifinder.jit import inlined
 from identifinder.text import characters as ch
-from identifinder.text.phrases import PREFIX, Phrases, longest_match
+from identifinder.text.phrases import Phrases, is_phrase, longest_match, may_begin_phrase, pair_key
 from identifinder.text.scanner import Tokens
 
 WINDOW, COMPOUND, DOCUMENT, PHRASE = range(4)
 GROUPS = ("window shape", "window shape", "document", "name lists")
 
-# Columns of ``Words.facts``.
-KIND, FOLDED_ID, BEGINS_PHRASE = range(3)
+# Columns of ``Words.facts``. The second holds the folded word's number, IS_PHRASE and the kind.
+FOLDED_KEY, PACKED = range(2)
+_IS_PHRASE = KINDS
+_FOLDED_SHIFT = 8
 # A word's mentions in a document are counted in three fields of one integer.
 _FIELD_BITS = 21
 _FIELD = (1 << _FIELD_BITS) - 1
@@ -44,9 +46,22 @@ _PHRASE_BLOCK = _DOCUMENT_BLOCK + KINDS * _SENTENCE_CASES * 3 * 2 * 2
 class Words(NamedTuple):
     """The words met so far, each in one setting."""
 
-    facts: Indices  # [word, column]
-    folded_keys: Keys  # [word]
+    facts: Keys  # [word, column]
     mentions: Counts  # [folded id] zero between documents
+
+
+class Context(NamedTuple):
+    """What ``fill_context`` finds for the tokens of a sentence."""
+
+    rows: Indices  # [token, block]
+    folded_keys: Keys  # [token]
+    pair_keys: Keys  # [token] with the word before, or the EDGE
+    candidates: Indices  # tokens at which a phrase may start
+
+
+def empty_context(length: int) -> Context:
+    keys = np.zeros((2, length), np.uint64)
+    return Context(np.zeros((length, len(GROUPS)), np.int32), *keys, np.zeros(length + 1, np.int32))
 
 
 def table_size(list_count: int) -> int:
@@ -54,21 +69,29 @@ def table_size(list_count: int) -> int:
 
 
 @inlined
-def count_mentions(words: Words, ids: Indices, length: int) -> bool:
-    """Count a document's words, ``ids[:length]``. Returns whether it uses case."""
+def note_word(
+    words: Words, word: int, kind: int, folded_key: np.uint64, folded_id: int, phrases: Phrases
+) -> None:
+    words.facts[word, FOLDED_KEY] = folded_key
+    packed = folded_id << _FOLDED_SHIFT | is_phrase(phrases, folded_key) * _IS_PHRASE | kind
+    words.facts[word, PACKED] = packed
+
+
+@inlined
+def count_mentions(words: Words, ids: Indices) -> bool:
+    """Count the words of a document, and return whether it uses case."""
     has_case = False
-    for token in range(np.uint64(length)):
-        word = np.uint64(ids[token])
-        kind = np.uint64(words.facts[word, KIND])
-        words.mentions[np.uint64(words.facts[word, FOLDED_ID])] += _MENTION[kind]
-        has_case |= kind == SMALL
+    for token in range(np.uint64(len(ids))):
+        packed = _packed(words, ids, token)
+        words.mentions[np.uint64(packed >> _FOLDED_SHIFT)] += _MENTION[packed & (KINDS - 1)]
+        has_case |= packed & (KINDS - 1) == SMALL
     return has_case
 
 
 @inlined
-def forget_mentions(words: Words, ids: Indices, length: int) -> None:
-    for token in range(np.uint64(length)):
-        words.mentions[np.uint64(words.facts[np.uint64(ids[token]), FOLDED_ID])] = 0
+def forget_mentions(words: Words, ids: Indices) -> None:
+    for token in range(np.uint64(len(ids))):
+        words.mentions[np.uint64(_packed(words, ids, token) >> _FOLDED_SHIFT)] = 0
 
 
 @inlined
@@ -79,41 +102,55 @@ def fill_context(
     words: Words,
     ids: Indices,
     phrases: Phrases,
-    folded_keys: Keys,
-    rows: Indices,
+    found: Context,
 ) -> None:
-    """Fill ``rows[token, block]`` and ``folded_keys[token]``. All start at the sentence."""
-    first = np.uint64(tokens.sentence_bounds[sentence])
-    length = np.int64(tokens.sentence_bounds[sentence + 1] - tokens.sentence_bounds[sentence])
+    """``ids`` are the words of the sentence. This runs for every token, so it avoids branches."""
+    first, length, rows = np.int64(tokens.sentence_bounds[sentence]), len(ids), found.rows
     case = _case(tokens.sentence_case[sentence], has_case)
-    before, kind, links = EDGE, np.int64(words.facts[ids[0], KIND]), 0
-    for token in range(np.uint64(length)):
-        word, following = np.uint64(ids[token]), token + np.uint64(1)
-        after = (
-            np.int64(words.facts[np.uint64(ids[following]), KIND]) if following < length else EDGE
-        )
+    before, packed, links, candidates = EDGE, _packed(words, ids, 0), 0, 0
+    previous_key, was_phrase = words.facts[EDGE, FOLDED_KEY], 0
+    for token in range(length):
+        place, kind = np.uint64(token), packed & (KINDS - 1)
+        following = _packed(words, ids, min(token + 1, length - 1))
+        after = (following & (KINDS - 1)) * (token + 1 < length)
         # Which of the token before, this one and the next links two words, as in "node-js".
         links = (links & 3) << 1
-        if after == PUNCTUATION and kind != PUNCTUATION and following + np.uint64(1) < length:
-            links |= _links(tokens, np.int64(first + following))
-        others = words.mentions[np.uint64(words.facts[word, FOLDED_ID])] - _MENTION[np.uint64(kind)]
+        if token + 2 < length and _touches_both(tokens, first + token + 1):
+            links |= (
+                after == PUNCTUATION and kind != PUNCTUATION and _is_word(tokens, first + token + 2)
+            )
+        others = words.mentions[np.uint64(packed >> _FOLDED_SHIFT)] - _MENTION[kind]
         seen = (case * 3 + min(others & _FIELD, 2)) * 2 + (others >> _WITH_CAPITAL & _FIELD != 0)
         seen = seen * 2 + (others >> _WITHOUT_CAPITAL != 0)
-        rows[token, WINDOW] = (before * KINDS + after) * KINDS + kind
-        rows[token, COMPOUND] = _COMPOUND_BLOCK + links * KINDS + kind
-        rows[token, DOCUMENT] = _DOCUMENT_BLOCK + seen * KINDS + kind
-        rows[token, PHRASE] = _PHRASE_BLOCK + kind
-        folded_keys[token] = words.folded_keys[word]
-        before, kind = kind, after  # type: ignore[assignment]
-    token = 0
-    while token < length:
-        stop, name_list = token, PREFIX
-        if words.facts[np.uint64(ids[np.uint64(token)]), BEGINS_PHRASE]:
-            stop, name_list = longest_match(phrases, folded_keys, token, length)
-        for inside in range(token, stop):
-            place = 2 * (inside == token) + (inside == stop - 1)
-            rows[inside, PHRASE] += (name_list * _PLACES + place) * KINDS
-        token = max(stop, token + 1)
+        rows[place, WINDOW] = (before * KINDS + after) * KINDS + kind
+        rows[place, COMPOUND] = _COMPOUND_BLOCK + links * KINDS + kind
+        rows[place, DOCUMENT] = _DOCUMENT_BLOCK + seen * KINDS + kind
+        rows[place, PHRASE] = _PHRASE_BLOCK + kind
+        key = found.folded_keys[place] = words.facts[np.uint64(ids[place]), FOLDED_KEY]
+        pair = found.pair_keys[place] = pair_key(previous_key, key)
+        found.candidates[np.uint64(candidates)] = token - 1
+        candidates += (may_begin_phrase(phrases, pair) | was_phrase) & (token > 0)
+        before, previous_key, was_phrase = kind, key, int(packed & _IS_PHRASE != 0)
+        packed = following
+    found.candidates[candidates] = length - 1
+    _mark_phrases(phrases, length, candidates + was_phrase, found)
+
+
+@inlined
+def _mark_phrases(phrases: Phrases, length: int, candidates: int, found: Context) -> None:
+    free = 0
+    for candidate in range(candidates):
+        first = np.int64(found.candidates[candidate])
+        if first >= free:
+            free, name_list = longest_match(phrases, found.folded_keys, first, length)
+            for token in range(first, free):
+                place = 2 * (token == first) + (token == free - 1)
+                found.rows[token, PHRASE] += (name_list * _PLACES + place) * KINDS
+
+
+@inlined
+def _packed(words: Words, ids: Indices, token: int) -> int:
+    return np.int64(words.facts[np.uint64(ids[np.uint64(token)]), PACKED])  # type: ignore[return-value]
 
 
 @inlined
@@ -125,11 +162,12 @@ def _case(sentence_case: int, document_has_case: bool) -> int:
 
 
 @inlined
-def _links(tokens: Tokens, token: int) -> bool:
+def _touches_both(tokens: Tokens, token: int) -> bool:
     # Other spacing is not evidence: a tokenised corpus has lost it.
-    following = tokens.starts[token + 1]
-    return bool(
-        tokens.ends[token - 1] == tokens.starts[token]
-        and tokens.ends[token] == following
-        and tokens.characters[tokens.codes[following], ch.KIND] & ch.ALPHANUMERIC
-    )
+    before = tokens.starts[np.uint64(token)] - tokens.ends[np.uint64(token - 1)]
+    return bool(before + tokens.starts[np.uint64(token + 1)] == tokens.ends[np.uint64(token)])
+
+
+@inlined
+def _is_word(tokens: Tokens, token: int) -> bool:
+    return bool(tokens.characters[tokens.codes[tokens.starts[token]], ch.KIND] & ch.ALPHANUMERIC)

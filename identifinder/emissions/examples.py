@@ -9,7 +9,7 @@ from identifinder.corpus import Corpus
 from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN
 from identifinder.emissions import context, vectors
 from identifinder.emissions import word_features as features
-from identifinder.emissions.extraction import AS_WRITTEN, extract, pair_keys
+from identifinder.emissions.extraction import AS_WRITTEN, extract
 from identifinder.emissions.fitting import Examples
 from identifinder.emissions.optimiser import Weights
 from identifinder.emissions.weights import (
@@ -29,7 +29,7 @@ from identifinder.text.phrases import Phrases
 _RAREST_OWN, _RAREST_NEIGHBOUR = 2_000_000, 100_000
 # A row that separates no two classes by this much is not stored.
 _WEAKEST = 0.03
-_MOST_ROWS, _MOST_PAIRS = 250_000, 60_000
+_MOST_ROWS, _MOST_PAIRS = 250_000, 32_000
 
 
 class Layout:
@@ -54,7 +54,7 @@ class Layout:
         counts[features.EDGE] = len(corpus.classes)
         word_rows, columns = self._number_word_features(counts)
         self._pair_start = self.row_count
-        pair_rows = self._number_pairs(corpus)
+        pair_rows = self._number_pairs()
 
         folded_ids, self._folded_words = distinct(found.words.folded_keys)
         token_words = folded_ids[found.word_ids[AS_WRITTEN]]
@@ -136,8 +136,8 @@ class Layout:
         order = sorted(columns)
         return np.column_stack([columns[column] for column in order]), order
 
-    def _number_pairs(self, corpus: Corpus) -> Indices:
-        keys = pair_keys(corpus.tokens, self._features)
+    def _number_pairs(self) -> Indices:
+        keys = self._features.pair_keys
         self._pair_ids, firsts = distinct(keys)
         self._pair_keys = keys[firsts]
         kept = np.bincount(self._pair_ids) > 1 + len(keys) // _RAREST_OWN

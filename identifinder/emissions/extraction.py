@@ -17,7 +17,7 @@ from identifinder.emissions.word_features import (
     describe_word,
 )
 from identifinder.jit import kernel
-from identifinder.tables import MISSING, distinct, find_all, keys_of, mix_all
+from identifinder.tables import distinct, mix_all
 from identifinder.text import characters as ch
 from identifinder.text.phrases import Phrases
 from identifinder.text.scanner import Tokens
@@ -42,6 +42,7 @@ class Features(NamedTuple):
     settings: Bytes  # [word]
     word_ids: Indices  # [view, token]
     context_rows: Indices  # [view, token, block]
+    pair_keys: Keys  # [token]
 
 
 def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases) -> Features:
@@ -65,27 +66,18 @@ def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases) -> Features:
         tokens.codes, tokens.characters, starts, ends, settings, knowledge, spelling_buffer(), words
     )
 
-    folded_ids, _ = distinct(words.folded_keys)
-    begins = find_all(phrases.table, keys_of(words.folded_keys)) != MISSING
-    facts = np.column_stack([words.kinds, folded_ids, begins]).astype(np.int32)
-    met = context.Words(facts, words.folded_keys, np.zeros(size, np.int64))
-    rows = np.empty((2, count, len(context.GROUPS)), np.int32)
+    met = context.Words(np.empty((size, 2), np.uint64), np.zeros(size, np.int64))
+    _note_words(words, distinct(words.folded_keys)[0], phrases, met)
+    views = [context.empty_context(count), context.empty_context(count)]
     for view, viewed in enumerate((tokens, without_case(tokens))):
-        _fill_rows(viewed, met, word_ids[view], phrases, np.empty(count, np.uint64), rows[view])
-    return Features(words, settings, word_ids, rows)
+        _fill_contexts(viewed, met, word_ids[view], phrases, views[view])
+    rows = np.stack([view.rows for view in views])
+    return Features(words, settings, word_ids, rows, views[AS_WRITTEN].pair_keys)
 
 
 def without_case(tokens: Tokens) -> Tokens:
     """Tokens that a model takes as it would their text in lower case."""
     return tokens._replace(sentence_case=np.full_like(tokens.sentence_case, ch.LOWER))
-
-
-def pair_keys(tokens: Tokens, features: Features) -> Keys:
-    """``scoring.pair_key`` of each token and the word before it."""
-    ids = features.word_ids[AS_WRITTEN]
-    before = np.roll(ids, 1)
-    before[tokens.sentence_bounds[:-1]] = EDGE
-    return mix_all(mix_all(features.words.folded_keys, 0)[before], features.words.folded_keys[ids])
 
 
 def _settings(tokens: Tokens) -> Bytes:
@@ -120,29 +112,33 @@ def _describe_words(
 
 
 @kernel
-def _fill_rows(
+def _note_words(
+    words: WordFeatures, folded_ids: Indices, phrases: Phrases, met: context.Words
+) -> None:
+    for word in range(len(folded_ids)):
+        context.note_word(
+            met, word, words.kinds[word], words.folded_keys[word], folded_ids[word], phrases
+        )
+
+
+@kernel
+def _fill_contexts(
     tokens: Tokens,
     words: context.Words,
     word_ids: Indices,
     phrases: Phrases,
-    folded_keys: Keys,
-    rows: Indices,
+    found: context.Context,
 ) -> None:
     bounds = tokens.sentence_bounds
     for document in range(len(tokens.document_bounds) - 1):
         opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
-        ids = word_ids[bounds[opening] : bounds[closing]]
-        has_case = context.count_mentions(words, ids, len(ids))
+        has_case = context.count_mentions(words, word_ids[bounds[opening] : bounds[closing]])
         for sentence in range(opening, closing):
-            first = bounds[sentence]
-            context.fill_context(
-                tokens,
-                sentence,
-                has_case,
-                words,
-                word_ids[first:],
-                phrases,
-                folded_keys,
-                rows[first:],
+            first, stop = bounds[sentence], bounds[sentence + 1]
+            part = context.Context(
+                found.rows[first:], found.folded_keys, found.pair_keys[first:], found.candidates
             )
-        context.forget_mentions(words, ids, len(ids))
+            context.fill_context(
+                tokens, sentence, has_case, words, word_ids[first:stop], phrases, part
+            )
+        context.forget_mentions(words, word_ids[bounds[opening] : bounds[closing]])

@@ -14,13 +14,13 @@ from identifinder.emissions import context
 from identifinder.emissions.knowledge import index_buckets, index_lexicon
 from identifinder.emissions.scoring import Tables, empty_cache, tag_batch
 from identifinder.emissions.vectors import CASINGS, input_bounds
-from identifinder.emissions.weights import StoredWeights, row_counts
+from identifinder.emissions.weights import StoredWeights, pair_sums, row_counts
 from identifinder.emissions.word_features import OFFSETS, Knowledge
 from identifinder.errors import ModelError
 from identifinder.lanes import padded
 from identifinder.lexicon import Lexicon
 from identifinder.tables import table_of
-from identifinder.text.phrases import Phrases
+from identifinder.text.phrases import Phrases, index_phrases
 from identifinder.text.scanner import Tokens
 
 if TYPE_CHECKING:
@@ -53,7 +53,8 @@ class FullModel:
         return Tables(
             weights,
             table_of(weights.feature_keys, firsts << 8 | weights.feature_positions),
-            table_of(weights.pair_keys),
+            table_of(weights.pair_keys, sparse=True),
+            pair_sums(weights),
             input_bounds(len(weights.vector_centre)),
             weights.switches + legal_switches(self.class_count),
             self.knowledge,
@@ -122,7 +123,7 @@ class FullModel:
             weights,
             lexicon,
             knowledge,
-            Phrases(table_of(keys), keys, lists),
+            index_phrases(keys, lists),
             list_count,
             gazetteers,
         )

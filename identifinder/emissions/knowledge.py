@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from identifinder import lanes
 from identifinder.arrays import Array, Bytes, Indices, Keys
 from identifinder.jit import inlined, kernel
 from identifinder.lexicon import Lexicon
@@ -61,6 +62,9 @@ def index_buckets(keys: Keys, values: Bytes) -> Buckets:
 def find_entry(lexicon: LexiconIndex, folded_key: np.uint64, form_key: np.uint64) -> int:
     """The entry of this form, or else the word's most frequent one, or else MISSING."""
     first = entry = find(lexicon.table, folded_key)
+    if first != MISSING:
+        lanes.prefetch(lexicon.traits, (first, 0))
+        lanes.prefetch(lexicon.vectors, (first, 0))
     while entry != MISSING and lexicon.form_keys[entry] != form_key:
         entry = lexicon.other_forms[entry]
     return first if entry == MISSING else entry

@@ -10,7 +10,7 @@ from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN, Lattice
 from identifinder.decoding.model import Explanation
 from identifinder.emissions import context, vectors
 from identifinder.emissions import word_features as features
-from identifinder.emissions.extraction import AS_WRITTEN, Features, extract, pair_keys
+from identifinder.emissions.extraction import AS_WRITTEN, Features, extract
 from identifinder.emissions.knowledge import TRAITS
 from identifinder.emissions.weights import BIGRAM_TERM, UNIT, row_counts
 from identifinder.informativeness.buckets import BUCKET_COUNT, describe_bucket
@@ -51,9 +51,7 @@ def explain(model: "FullModel", tokens: Tokens) -> Explanation:
                 if template.group == "hmm" and place == position:
                     parts[term][:, move] += rows[:, move]
         parts["vectors"] += _vector_rows(model, found, words, position)
-    pairs = _rows_or_zeros(
-        weights.pair_rows, find_all(model.tables.pairs, pair_keys(tokens, found))
-    )
+    pairs = _rows_or_zeros(weights.pair_rows, find_all(model.tables.pairs, found.pair_keys))
     parts["word pairs"] += pairs[:, :BIGRAM_TERM]
     parts[_LATER_WORD][:, CONTINUE] += pairs[:, BIGRAM_TERM]
     for block, group in enumerate(context.GROUPS):

@@ -7,16 +7,16 @@ of the window. A token then costs one look-up for its word, one for its pair, an
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from identifinder import lanes
 from identifinder.arrays import Codes, FixedPoint, Indices, Keys, Scores, aligned_zeros
-from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN
+from identifinder.decoding.lattice import MOVES
 from identifinder.decoding.search import Search, decode_sentence
 from identifinder.emissions import context
 from identifinder.emissions.vectors import casing, project, unpack_into
-from identifinder.emissions.weights import BIGRAM_TERM, LARGEST, UNIT, StoredWeights
+from identifinder.emissions.weights import LARGEST, UNIT, StoredWeights
 from identifinder.emissions.word_features import (
-    ABSENT,
     AFTER,
     BEFORE,
     CASELESS,
@@ -34,14 +34,15 @@ from identifinder.emissions.word_features import (
     describe_word,
 )
 from identifinder.jit import inlined, kernel, subroutine
-from identifinder.tables import MISSING, empty_table, find, intern, mix, prefetch_slot
+from identifinder.tables import MISSING, empty_table, find_either_way, intern, mix, prefetch_slot
 from identifinder.text import characters as ch
-from identifinder.text.phrases import Phrases, begins_phrase
+from identifinder.text.phrases import Phrases
 from identifinder.text.scanner import Tokens
 from identifinder.text.token_end import kind_at
 from identifinder.text.words import spelling_buffer
 
 _POSITIONS, _MOVES, _BLOCKS = len(OFFSETS), len(MOVES), len(context.GROUPS)
+_CACHE_LINE = 32  # in weights
 _CACHE_BYTES = 64 << 20
 _MOST_CACHED_WORDS = 1 << 18
 # Entries of ``Cache.sizes``.
@@ -54,6 +55,7 @@ class Tables(NamedTuple):
     weights: StoredWeights
     features: Keys  # from a key to its first row times 256, plus its positions
     pairs: Keys
+    pair_sums: FixedPoint
     input_bounds: Indices
     switches: Scores
     knowledge: Knowledge
@@ -70,13 +72,11 @@ class Cache(NamedTuple):
     words: context.Words
     # For the document in hand:
     ids: Indices  # [token]
-    context_rows: Indices  # [token, block]
-    folded_keys: Keys  # [token]
+    found: context.Context
     # For the word in hand:
     spelling: Codes
     keys: Keys  # [template]
     vector: Scores
-    sums: Scores  # [position, move, class]
 
 
 def empty_cache(tables: Tables, longest_document: int) -> Cache:
@@ -90,18 +90,12 @@ def empty_cache(tables: Tables, longest_document: int) -> Cache:
         empty_table(size),
         np.zeros(2, np.int32),
         aligned_zeros((size, *shape), np.int16),
-        context.Words(
-            aligned_zeros((size, 4), np.int32),
-            np.zeros(size, np.uint64),
-            np.zeros(size, np.int64),
-        ),
+        context.Words(aligned_zeros((size, 2), np.uint64), np.zeros(size, np.int64)),
         np.zeros(longest_document, np.int32),
-        np.zeros((longest_document, _BLOCKS), np.int32),
-        np.zeros(longest_document, np.uint64),
+        context.empty_context(longest_document),
         spelling_buffer(),
         np.zeros(len(TEMPLATES), np.uint64),
         np.zeros(len(tables.weights.vector_centre), np.float32),
-        aligned_zeros(shape, np.float32),
     )
 
 
@@ -116,24 +110,17 @@ def tag_batch(state: tuple[Tables, Cache], tokens: Tokens, search: Search) -> in
     count = 0
     for document in range(len(tokens.document_bounds) - 1):
         opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
-        base, size = np.int64(bounds[opening]), np.int64(bounds[closing] - bounds[opening])
+        base, size = bounds[opening], bounds[closing] - bounds[opening]
         _look_up_words(tables, cache, tokens, opening, closing)
-        has_case = context.count_mentions(words, cache.ids, size)
+        has_case = context.count_mentions(words, cache.ids[:size])
         for sentence in range(opening, closing):
             ids = cache.ids[bounds[sentence] - base : bounds[sentence + 1] - base]
             context.fill_context(
-                tokens,
-                sentence,
-                has_case,
-                words,
-                ids,
-                tables.phrases,
-                cache.folded_keys,
-                cache.context_rows,
+                tokens, sentence, has_case, words, ids, tables.phrases, cache.found
             )
             _fill_emissions(tables, cache, ids, search.lattice.emissions)
             count = decode_sentence(search, tokens, document, sentence, count)
-        context.forget_mentions(words, cache.ids, size)
+        context.forget_mentions(words, cache.ids[:size])
     return count
 
 
@@ -166,39 +153,34 @@ def _look_up_words(
                 setting = INSIDE
 
 
-@inlined
+@subroutine
 def _fill_emissions(tables: Tables, cache: Cache, ids: Indices, emissions: Scores) -> None:
-    rows, weights, length = cache.rows, tables.weights, len(ids)
-    two_before = before = EDGE
-    word, after = np.int64(ids[0]), np.int64(ids[1]) if length > 1 else EDGE
-    folded = cache.words.folded_keys[EDGE]
-    for token in range(np.uint64(length)):
-        ahead = np.int64(token) + 2
-        two_after = np.int64(ids[np.uint64(ahead)]) if ahead < length else EDGE
-        pair = find(tables.pairs, pair_key(folded, cache.folded_keys[token]))
-        folded = cache.folded_keys[token]
-        for lane in range(0, emissions.shape[2], lanes.WIDTH):
-            for move in range(_MOVES):
-                score = lanes.load(rows, (word, SELF, move, lane))
-                score += lanes.load(rows, (before, BEFORE, move, lane))
-                score += lanes.load(rows, (after, AFTER, move, lane))
-                score += lanes.load(rows, (two_before, TWO_BEFORE, move, lane))
-                score += lanes.load(rows, (two_after, TWO_AFTER, move, lane))
-                for block in range(_BLOCKS):
-                    score += lanes.load(
-                        weights.context_rows, (cache.context_rows[token, block], move, lane)
-                    )
-                if pair != MISSING:
-                    score += lanes.load(weights.pair_rows, (pair, move, lane))
-                    if move == CONTINUE:
-                        score += lanes.load(weights.pair_rows, (pair, BIGRAM_TERM, lane))
-                lanes.store(emissions, (token, move, lane), score * (1 / UNIT))
-        two_before, before, word, after = before, word, after, two_after  # type: ignore[assignment]
-
-
-@inlined
-def pair_key(before: np.uint64, word: np.uint64) -> np.uint64:
-    return mix(mix(before, 0), word)
+    """The first two loops only set memory on its way, so that the sums do not wait for it."""
+    rows, contexts, length = cache.rows, tables.weights.context_rows, np.uint64(len(ids))
+    size, pairs, blocks = _MOVES * emissions.shape[2], cache.found.pair_keys, cache.found.rows
+    for token in range(length):
+        prefetch_slot(tables.pairs, pairs[token])
+        for line in range(0, _POSITIONS * lanes.RUN, _CACHE_LINE):
+            lanes.prefetch(rows, (ids[token], 0, 0, line))
+    for token in range(length):
+        pairs[token] = find_either_way(tables.pairs, pairs[token]) + 1
+        lanes.prefetch(tables.pair_sums, (pairs[token], 0, 0))
+    for run in range(0, size, lanes.RUN):
+        two_before = before = EDGE
+        word, after = np.int64(ids[0]), np.int64(ids[1]) if length > 1 else EDGE
+        for token in range(length):
+            ahead = token + np.uint64(2)
+            two_after = np.int64(ids[ahead]) if ahead < length else EDGE
+            score = lanes.load(tables.pair_sums, (pairs[token], 0, run))
+            score += lanes.load(rows, (word, SELF, 0, run))
+            score += lanes.load(rows, (before, BEFORE, 0, run))
+            score += lanes.load(rows, (after, AFTER, 0, run))
+            score += lanes.load(rows, (two_before, TWO_BEFORE, 0, run))
+            score += lanes.load(rows, (two_after, TWO_AFTER, 0, run))
+            for block in range(_BLOCKS):
+                score += lanes.load(contexts, (blocks[token, block], 0, run))
+            lanes.store_scaled(emissions, (token, 0, run), score, 1 / UNIT)
+            two_before, before, word, after = before, word, after, two_after  # type: ignore[assignment]
 
 
 @subroutine
@@ -211,54 +193,47 @@ def _add_word(
     end: int,
     setting: int,
 ) -> None:
-    word, keys, sums = cache.sizes[_WORDS], cache.keys, cache.sums
+    word, keys, features = cache.sizes[_WORDS], cache.keys, tables.weights.feature_rows
     kind, entry, folded = describe_word(
         codes, characters, start, end, setting, tables.knowledge, cache.spelling, keys
     )
-    for template in range(len(keys)):
+    prefetch_slot(cache.folded_table, folded)
+    for template in range(np.uint64(len(keys))):
         prefetch_slot(tables.features, keys[template])
+    _start_from_vector(tables, entry, casing(kind, setting), cache.vector, cache.rows[word])
     folded_id = intern(cache.folded_table, folded, cache.sizes[_FOLDED_WORDS])
     cache.sizes[_FOLDED_WORDS] += folded_id == cache.sizes[_FOLDED_WORDS]
     cache.sizes[_WORDS] += 1
-    cache.words.facts[word, context.KIND] = kind
-    cache.words.facts[word, context.FOLDED_ID] = folded_id
-    cache.words.facts[word, context.BEGINS_PHRASE] = begins_phrase(tables.phrases, folded)
-    cache.words.folded_keys[word] = folded
+    context.note_word(cache.words, word, kind, folded, folded_id, tables.phrases)
 
-    _start_from_vector(tables, entry, casing(kind, setting), cache.vector, sums)
-    known = find(tables.features, keys[HMM_WORD]) != MISSING
-    keys[HMM_UNKNOWN if known else HMM_WORD] = ABSENT
-    for template in range(len(keys)):
-        found = MISSING if keys[template] == ABSENT else find(tables.features, keys[template])
-        row = found >> 8
-        for position in range(0 if found == MISSING else _POSITIONS):
-            if found >> position & 1:
-                for lane in range(0, sums.shape[2], lanes.WIDTH):
-                    for move in range(_MOVES):
-                        score = lanes.load(tables.weights.feature_rows, (row, move, lane))
-                        lanes.add(sums, (position, move, lane), score)
-                row += 1
-    for position in range(_POSITIONS):
-        for move in range(_MOVES):
-            for lane in range(0, sums.shape[2], lanes.WIDTH):
-                score = lanes.minimum(lanes.load(sums, (position, move, lane)), LARGEST)
-                lanes.store(
-                    cache.rows, (word, position, move, lane), lanes.maximum(score, -LARGEST)
-                )
+    # Each key gives way to the feature's first row and its positions, or to zero.
+    for template in range(np.uint64(len(keys))):
+        keys[template] = max(find_either_way(tables.features, keys[template]), 0)
+        lanes.prefetch(features, (keys[template] >> np.uint64(8), 0, 0))
+    if keys[HMM_WORD]:
+        keys[HMM_UNKNOWN] = 0
+    for template in range(np.uint64(len(keys))):
+        row, positions = np.int64(keys[template]) >> 8, np.int64(keys[template]) & 0xFF
+        while positions:
+            for run in range(0, _MOVES * features.shape[2], lanes.RUN):
+                score = lanes.load(features, (row, 0, run))
+                lanes.add(cache.rows, (word, trailing_zeros(positions), 0, run), score)
+            row, positions = row + 1, positions & (positions - 1)
 
 
 @inlined
 def _start_from_vector(
-    tables: Tables, entry: int, word_casing: int, vector: Scores, sums: Scores
+    tables: Tables, entry: int, word_casing: int, vector: Scores, rows: FixedPoint
 ) -> None:
     weights, bounds = tables.weights, tables.input_bounds
     if entry != MISSING:
         unpack_into(tables.knowledge.lexicon.vectors[entry], weights.vector_centre, vector)
     for position in range(_POSITIONS):
         stop = bounds[position + (entry != MISSING)]
-        for lane in range(0, sums.shape[2], lanes.WIDTH):
+        for lane in range(0, rows.shape[2], lanes.WIDTH):
             scores = project(
                 vector, weights.vector_weights[word_casing], bounds[position], stop, lane
             )
-            for move in (OPEN, CONTINUE, CLOSE):
-                lanes.store(sums, (position, move, lane), lanes.rint(scores[move] * UNIT))
+            for move in range(_MOVES):
+                score = lanes.maximum(lanes.minimum(scores[move] * UNIT, LARGEST), -LARGEST)
+                lanes.store(rows, (position, move, lane), lanes.rint(score))

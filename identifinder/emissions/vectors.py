@@ -26,16 +26,20 @@ def input_bounds(dimensions: int) -> Indices:
 
 def unpack(packed: Bytes) -> Scores:
     """``Lexicon.vectors`` as numbers from -1 to 1."""
-    return (np.hstack([packed & 15, packed >> 4]) / np.float32(_HALF_RANGE) - 1).astype(np.float32)
+    return (np.hstack([packed & 15, packed >> 4]) * np.float32(1 / _HALF_RANGE) - 1).astype(
+        np.float32
+    )
 
 
 @inlined
 def unpack_into(packed: Bytes, centre: Scores, vector: Scores) -> None:
-    half = len(packed)
-    for byte in range(np.uint64(half)):
-        other = byte + np.uint64(half)
-        vector[byte] = np.float32(packed[byte] & 15) / np.float32(_HALF_RANGE) - 1 - centre[byte]
-        vector[other] = np.float32(packed[byte] >> 4) / np.float32(_HALF_RANGE) - 1 - centre[other]
+    half, step, one = np.uint64(len(packed)), np.float32(1 / _HALF_RANGE), np.float32(1)
+    for byte in range(half):
+        vector[byte] = np.float32(np.int32(packed[byte] & 15)) * step - one - centre[byte]
+    for byte in range(half):
+        vector[half + byte] = (
+            np.float32(np.int32(packed[byte] >> 4)) * step - one - centre[half + byte]
+        )
 
 
 @inlined

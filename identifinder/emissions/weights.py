@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder.arrays import Array, Bytes, FixedPoint, Indices, Keys, Scores, aligned_zeros
+from identifinder.decoding.lattice import CONTINUE
 from identifinder.emissions.word_features import OFFSETS
 
 # One is stored as this.
@@ -57,6 +58,15 @@ def pack_pairs(keys: Keys, rows: Array) -> tuple[Keys, FixedPoint]:
     summed = np.zeros((len(distinct), *rows.shape[1:]), np.float32)
     np.add.at(summed, places, rows)
     return distinct, fixed_point(summed)
+
+
+def pair_sums(weights: StoredWeights) -> FixedPoint:
+    """``[1 + pair, move, class]``, with the bigram term added in. Row 0, for no pair, is zero."""
+    rows = weights.pair_rows
+    sums = aligned_zeros((len(rows) + 1, BIGRAM_TERM, rows.shape[2]), np.int16)
+    sums[1:] = rows[:, :BIGRAM_TERM]
+    sums[1:, CONTINUE] += rows[:, BIGRAM_TERM]
+    return sums
 
 
 def row_counts(positions: Bytes) -> Indices:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Array, Indices, Keys, owners_of
+from identifinder.arrays import Array, Bytes, Indices, Keys, owners_of
 from identifinder.jit import inlined, kernel
 from identifinder.tables import EMPTY_KEY, MISSING, find, mix, mix_all, table_of
 from identifinder.text.scanner import scan
@@ -13,6 +13,8 @@ from identifinder.text.vocabulary import vocabulary
 
 # The value of the first words of a phrase, if they are no phrase themselves.
 PREFIX = 0
+_SIEVE_BITS = 20
+_SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
 
 
 class Phrases(NamedTuple):
@@ -21,6 +23,7 @@ class Phrases(NamedTuple):
     table: Keys
     keys: Keys  # [row]
     values: Indices  # [row] positive, or PREFIX
+    sieve: Bytes  # a bit for each key's leading bits: small enough to test at every token
 
 
 def phrase_keys(phrases: Sequence[str]) -> tuple[Keys, Keys]:
@@ -42,7 +45,13 @@ def phrase_keys(phrases: Sequence[str]) -> tuple[Keys, Keys]:
 def phrase_table(keys: Keys, values: Array) -> Phrases:
     """Of rows with the same key, the first counts."""
     keys, firsts = np.unique(keys, return_index=True)
-    return Phrases(table_of(keys), keys, values[firsts].astype(np.int32))
+    return index_phrases(keys, values[firsts].astype(np.int32))
+
+
+def index_phrases(keys: Keys, values: Indices) -> Phrases:
+    sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
+    sieve[keys >> _SIEVE_SHIFT] = True
+    return Phrases(table_of(keys), keys, values, np.packbits(sieve, bitorder="little"))
 
 
 def phrases_of(phrases: Sequence[str], values: Array) -> Phrases:
@@ -58,8 +67,23 @@ def match_all(phrases: Phrases, folded_keys: Keys, bounds: Indices) -> Indices:
 
 
 @inlined
-def begins_phrase(phrases: Phrases, folded_key: np.uint64) -> bool:
-    return find(phrases.table, mix(EMPTY_KEY, folded_key)) != MISSING
+def may_begin_phrase(phrases: Phrases, key: np.uint64) -> int:
+    """Zero if no phrase begins with the words that have this key."""
+    bit = key >> _SIEVE_SHIFT
+    return np.int64(phrases.sieve[bit >> np.uint64(3)]) >> np.int64(bit & np.uint64(7)) & 1  # type: ignore[return-value]
+
+
+@inlined
+def is_phrase(phrases: Phrases, folded_key: np.uint64) -> bool:
+    key = mix(EMPTY_KEY, folded_key)
+    row = find(phrases.table, key) if may_begin_phrase(phrases, key) else MISSING
+    return bool(row != MISSING and phrases.values[row] != PREFIX)
+
+
+@inlined
+def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
+    """The key of a phrase of two folded words."""
+    return mix(mix(EMPTY_KEY, first), second)
 
 
 @inlined
