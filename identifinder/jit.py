@@ -8,7 +8,7 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, NullCache
 
 from identifinder.progress import announce
 
@@ -67,8 +67,10 @@ def _compile(function: Function, **options: bool) -> Function:
         function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
     )
     # With no writable folder numba raises; compiling in every process still works.
-    with suppress(RuntimeError, OSError):
+    try:
         dispatcher._cache = _ForgivingCache(function)
+    except (RuntimeError, OSError):
+        dispatcher._cache = _NoCache()
     return cast(Function, dispatcher)
 
 
@@ -84,7 +86,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             with suppress(OSError):
                 self.flush()
         if compiled is None:
-            _announce_compiling()
+            _announce_once("Compiling for this machine; later runs reuse the result.")
         return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -92,9 +94,12 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-@cache
-def _announce_compiling() -> None:
-    announce("Compiling for this machine; later runs reuse the result.")
+class _NoCache(NullCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> None:
+        _announce_once("Compiling; set NUMBA_CACHE_DIR to a writable folder to keep the result.")
+
+
+_announce_once = cache(announce)
 
 
 def _source_stamp(namespace: dict[str, Any]) -> list[tuple[float, int]]:

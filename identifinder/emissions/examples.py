@@ -27,8 +27,10 @@ from identifinder.text.phrases import Phrases
 
 # A feature gets weights if it occurs once in so many tokens: for its own token, for a neighbour.
 _RAREST_OWN, _RAREST_NEIGHBOUR = 2_000_000, 100_000
-# A row that separates no two classes by this much is not stored.
+# A row with a smaller norm is not stored.
 _WEAKEST = 0.03
+# Finer weights would change no tag, and make a file that compresses badly.
+_GRAIN = 1 / 64
 _MOST_ROWS, _MOST_PAIRS = 250_000, 32_000
 
 
@@ -90,7 +92,7 @@ class Layout:
         """The model with these weights, and an HMM counted on the tokens in ``counted``."""
         terms = self._hmm.terms(counted)
         fitted = weights.rows[self._context_size : self._pair_start]
-        strong = _strongest(fitted, len(weights.switches), _MOST_ROWS)
+        strong = _strongest(fitted, _MOST_ROWS)
         keys, positions = np.concatenate(self._row_keys), np.concatenate(self._row_positions)
         known = self._folded_words[np.flatnonzero(terms.word_rows != MISSING)]
         word_keys = self._features.words.keys
@@ -101,7 +103,7 @@ class Layout:
             np.append(
                 positions[strong], np.repeat([features.SELF, features.BEFORE], len(hmm_keys))
             ),
-            np.concatenate([fitted[strong], own, before]),
+            _coarse(np.concatenate([fitted[strong], own, before])),
         )
         pairs = np.zeros((len(self._fitted_pairs), len(MOVES) + 1, fitted.shape[2]), np.float32)
         pairs[:, :BIGRAM_TERM] = weights.rows[self._pair_start :]
@@ -109,10 +111,10 @@ class Layout:
         pairs[rows != MISSING, BIGRAM_TERM] = (
             terms.bigrams[rows[rows != MISSING]] * weights.terms[hmm.BIGRAM]
         )
-        strong = _strongest(pairs, len(weights.switches), _MOST_PAIRS)
+        strong = _strongest(pairs, _MOST_PAIRS)
         return StoredWeights(
             *packed,
-            *pack_pairs(self._pair_keys[self._fitted_pairs[strong]], pairs[strong]),
+            *pack_pairs(self._pair_keys[self._fitted_pairs[strong]], _coarse(pairs[strong])),
             fixed_point(weights.rows[: self._context_size]),
             weights.vectors.copy(),
             self._centre,
@@ -188,7 +190,11 @@ def _term_rows(terms: Scores, weights: Scores) -> tuple[Scores, Scores]:
     return own, before
 
 
-def _strongest(rows: Scores, class_count: int, most: int) -> Array:
+def _coarse(rows: Scores) -> Scores:
+    return np.asarray(np.rint(rows / _GRAIN) * _GRAIN)
+
+
+def _strongest(rows: Scores, most: int) -> Array:
     flat = rows.reshape(len(rows), rows.shape[1] * rows.shape[2])
     strengths = np.sqrt(np.einsum("ij,ij->i", flat, flat))
     strong = np.flatnonzero(strengths > _WEAKEST)

@@ -11,7 +11,7 @@ from identifinder.document import Document, document_error
 from identifinder.jit import inlined, kernel, subroutine
 from identifinder.tables import EMPTY_KEY, hash_codes, mix
 from identifinder.text import characters as ch
-from identifinder.text.sentences import LONG_LINE, SHORT_LINE
+from identifinder.text.sentences import LONG_LINE, SHORT_LINE, SPARE_ROOM
 from identifinder.text.token_end import FULL_STOP, kind_at, may_end_sentence, token_end
 
 # What a region is: a stretch of raw text, or one given token.
@@ -187,7 +187,7 @@ def _split_sentences(
     given = regions.spans[region, ROLE] & GIVEN_SENTENCES
     tokens.sentence_bounds[sentences] = first
     case = tokens.sentence_case[first]
-    stopped, line_first = False, first
+    stopped, line_first, widest = False, first, 0
     for token in range(np.uint64(first + 1), np.uint64(stop)):
         previous = token - np.uint64(1)
         start, end, following = tokens.starts[previous], tokens.ends[previous], tokens.starts[token]
@@ -205,10 +205,14 @@ def _split_sentences(
             )
             line_breaks = _line_breaks(codes, table, end, following)
             if stopped or line_breaks:
-                ends = _ends_sentence(tokens, np.int64(token), line_first, line_breaks, stopped)
+                ends = _ends_sentence(
+                    tokens, np.int64(token), line_first, widest, line_breaks, stopped
+                )
                 ends &= not tokens.glued[token]
                 stopped &= not ends
-                line_first = np.int64(token) if line_breaks else line_first
+                if line_breaks:
+                    widest = max(widest, end - tokens.starts[line_first]) * (line_breaks == 1)
+                    line_first = np.int64(token)
         token_case = tokens.sentence_case[token]
         if ends:
             tokens.sentence_case[sentences] = case
@@ -231,7 +235,7 @@ def _line_breaks(codes: Codes, table: Codes, start: int, end: int) -> int:
 
 @subroutine
 def _ends_sentence(
-    tokens: Tokens, token: int, line_first: int, line_breaks: int, stopped: bool
+    tokens: Tokens, token: int, line_first: int, widest: int, line_breaks: int, stopped: bool
 ) -> bool:
     """Whether a sentence ends before ``token``, after a full stop or at the end of a line."""
     codes, table = tokens.codes, tokens.characters
@@ -243,7 +247,9 @@ def _ends_sentence(
         clause = codes[following] == ord(",") or codes[following] == ord(";")
         return not (clause or kind & ch.SENTENCE_END or (end == following and kind & ch.CLOSER))
     length = end - tokens.starts[line_first]
-    heading = length < SHORT_LINE and not kind & ch.LOWER
-    for earlier in range(line_first, token if heading else line_first):
-        heading &= not kind_at(codes, table, tokens.starts[earlier]) & ch.LOWER
+    short = length < SHORT_LINE
+    for earlier in range(line_first, token if short else line_first):
+        short &= not kind_at(codes, table, tokens.starts[earlier]) & ch.LOWER
+    roomy = length + tokens.ends[token] - following + SPARE_ROOM < widest
+    heading = (short or roomy) and not kind & ch.LOWER
     return bool(length > LONG_LINE or heading or may_end_sentence(codes, table, start, end))

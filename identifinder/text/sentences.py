@@ -8,6 +8,8 @@ from identifinder.text import rules
 # A line under SHORT_LINE may be a heading or a list item. One over LONG_LINE was not wrapped.
 SHORT_LINE = 50
 LONG_LINE = 120
+# Nor was a line that had this much room left after the next word, going by the lines above it.
+SPARE_ROOM = 15
 
 
 def sentence_starts(text: str, tokens: Sequence[Span]) -> list[int]:
@@ -15,7 +17,7 @@ def sentence_starts(text: str, tokens: Sequence[Span]) -> list[int]:
     starts = [0] if tokens else []
     stopped = False
     line_start = tokens[0][0] if tokens else 0
-    running_text = False
+    running_text, widest = False, 0
     for index in range(1, len(tokens)):
         (start, end), (next_start, next_end) = tokens[index - 1], tokens[index]
         word, gap, following = text[start:end], text[end:next_start], text[next_start:next_end]
@@ -26,13 +28,15 @@ def sentence_starts(text: str, tokens: Sequence[Span]) -> list[int]:
         running_text = running_text or _is(rules.LOWER, word)
         line_breaks = len(rules.compiled(rf"\r\n|{rules.LINE_BREAK}").findall(gap))
         abbreviation = word.endswith(".") and word[:-1].lower() in rules.ABBREVIATIONS
+        length = end - line_start
         if line_breaks > 1:
             ends = True
         elif stopped:
             ends = not _continues(following, touching=not gap)
         elif line_breaks:
-            length = end - line_start
-            heading = length < SHORT_LINE and not running_text and not _is(rules.LOWER, following)
+            short = length < SHORT_LINE and not running_text
+            roomy = length + len(following) + SPARE_ROOM < widest
+            heading = (short or roomy) and not _is(rules.LOWER, following)
             ends = length > LONG_LINE or heading or abbreviation
         else:
             ends = False
@@ -41,6 +45,7 @@ def sentence_starts(text: str, tokens: Sequence[Span]) -> list[int]:
             stopped = False
         if line_breaks:
             line_start, running_text = next_start, False
+            widest = max(widest, length) if line_breaks == 1 else 0
     return starts
 
 

@@ -106,6 +106,7 @@ def test_a_step_follows_the_gradient_of_the_likelihood(full_tagger, document, is
 
 def test_the_stored_model_scores_as_the_fitted_weights_did(full_tagger, monkeypatch):
     monkeypatch.setattr(examples, "_WEAKEST", 0)
+    monkeypatch.setattr(examples, "_GRAIN", 1 / 256)
     model = full_tagger._contents.model
     problem = Problem(model, SHORT)
     corpus = problem.corpus

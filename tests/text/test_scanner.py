@@ -65,6 +65,7 @@ def test_tokens(expected):
         'Mr. Rose left.| "Why?"| nobody knew',
         "She met Ada\nLovelace there.",
         "Attendees|\r\nBrannock Teel|\r\nIsaura Venn|\r\n\r\nThey met.",
+        "A line that is as long as most are in this text, by Ada\nLovelace, ends here|\nSuvi wrote back",
         "He joined Kestrow Inc.|\nyesterday it rained",
     ],
 )
