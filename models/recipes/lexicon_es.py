@@ -34,7 +34,7 @@ CC BY 4.0, read from a copy under the ODbL); and the name profiles of the Englis
 has its own credits."""
 
 WORDS = 220_000
-PLAN = Plan(dimensions=96, levels=6, second_form_rate=1e-7)
+PLAN = Plan(dimensions=64, levels=8, second_form_rate=1e-7)
 STEPS = 2500
 CLASS_OF = {
     "PERSON": mentions.PERSON,
