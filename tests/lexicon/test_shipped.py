@@ -1,0 +1,72 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from identifinder.emissions.knowledge import TRAITS
+from identifinder.lexicon import covering_lexicon, load_lexicon
+from identifinder.text import tokenize
+from tests.lexicon.samples import trait, values
+
+PERSON, ORGANISATION, PLACE = range(3)
+
+
+@pytest.fixture(scope="module")
+def lexicons():
+    return {name: load_lexicon(name) for name in ("en", "es")}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The council will vote on the new budget after lunch on Monday.", "en"),
+        ("ANY CHEAP SUSHI PLACES OPEN LATE NEAR HERE", "en"),
+        ("Germline mutations in this gene cause familial adenomatous polyposis in patients.", "en"),
+        ("El ayuntamiento votará el nuevo presupuesto el lunes por la tarde.", "es"),
+        ("Der Stadtrat wird am Montag nach dem Essen über den neuen Haushalt abstimmen.", None),
+        ("Le conseil votera le nouveau budget lundi après le déjeuner.", None),
+        ("市议会将于周一就 Google 的新预算进行表决。", None),
+        ("नगर परिषद सोमवार को Google के बजट पर मतदान करेगी", None),
+        ("12 + 30 = 42", None),
+        ("", None),
+    ],
+)
+def test_the_lexicon_of_the_text_s_language_is_chosen(text, name):
+    lexicon = covering_lexicon(Counter(text[start:end] for start, end in tokenize(text)[0]))
+    assert (lexicon.name if lexicon else None) == name
+
+
+@pytest.mark.parametrize("name", ["en", "es"])
+def test_every_trait_and_credit_is_there(lexicons, name):
+    lexicon = lexicons[name]
+    assert lexicon.trait_names == TRAITS
+    assert (np.count_nonzero(lexicon.traits, axis=0) > 10_000).all()
+    assert all(source in lexicon.licence for source in ("CC BY-SA", "Explosion", "GeoNames"))
+
+
+@pytest.mark.parametrize("name", ["en", "es"])
+def test_entries_are_distinct_tokens(lexicons, name):
+    words = lexicons[name].words.split("\n")
+    assert len(set(words)) == len(words)
+    assert [word for word in words[::100] if len(tokenize(word)[0]) != 1] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "kind"),
+    [
+        ("en", "Henrietta", PERSON),
+        ("en", "Nokia", ORGANISATION),
+        ("en", "Ljubljana", PLACE),
+        ("es", "Echeverría", PERSON),
+        ("es", "Iberdrola", ORGANISATION),
+        ("es", "Badajoz", PLACE),
+    ],
+)
+def test_the_leading_dimensions_give_the_class_of_a_name(lexicons, name, word, kind):
+    row = lexicons[name].words.split("\n").index(word)
+    assert values(lexicons[name], row)[:4].argmax() == kind
+
+
+def test_capitalisation_tells_names_from_words(lexicons):
+    grades = trait(lexicons["en"], "capitalisation")
+    assert grades["spoon"] < 4 < grades["London"] < grades["NASA"]
