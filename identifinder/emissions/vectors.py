@@ -15,7 +15,7 @@ from identifinder.jit import inlined
 # Vectors mean different things for small, capitalised and caseless words; each has its weights.
 CASINGS = 3
 # How many leading dimensions speak from each of ``word_features.OFFSETS``.
-_DIMENSIONS = (128, 64, 64, 16, 16)
+_DIMENSIONS = (128, 32, 32, 0, 0)
 _HALF_RANGE = 7.5
 
 
