@@ -18,7 +18,7 @@ from identifinder.lexicon.counting import TOTAL, Numbered, WordCounts
 from identifinder.lexicon.defaults import DEFAULT_DIMENSIONS, DEFAULT_MAX_WORDS, DEFAULT_MIN_COUNT
 from identifinder.lexicon.factoring import left_singular_vectors, weighted
 from identifinder.lexicon.traits import capitalisation_trait, informativeness_trait
-from identifinder.lexicon.vectors import packed, standardised, unit_rows
+from identifinder.lexicon.vectors import exact_unit_rows, packed, standardised, unit_rows
 from identifinder.progress import announce, track
 from identifinder.text.scanner import scan
 from identifinder.text.words import LONGEST_WORD
@@ -60,7 +60,7 @@ def build_lexicon(
         contexts = context_counts(_replayed(spool), ranks, words)
     vectors = unit_rows(left_singular_vectors(weighted(contexts), dimensions))
     traits = {
-        **cluster_traits(vectors),
+        **cluster_traits(vectors, exact_unit_rows),
         "capitalisation": capitalisation_trait(*counts.counts[numbers, TOTAL + 1 :].T),
         "informativeness": informativeness_trait(statistics.scores(warn=False), words),
     }

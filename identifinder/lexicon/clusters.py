@@ -1,5 +1,7 @@
 """Word clusters: k-means on the sphere."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from identifinder.arrays import Indices, Scores
@@ -12,13 +14,15 @@ _FITTED_WORDS = 60_000
 _WORDS_PER_CLUSTER = 4
 _BLOCK = 2048
 
+Normalise = Callable[[Scores], Scores]
 
-def cluster_traits(vectors: Scores) -> dict[str, Indices]:
+
+def cluster_traits(vectors: Scores, normalise: Normalise = unit_rows) -> dict[str, Indices]:
     """Each word's cluster, from 1, at three grains. The words come most frequent first."""
-    points = unit_rows(vectors)
+    points = normalise(vectors)
     most = max(len(points) // _WORDS_PER_CLUSTER, 1)
     return {
-        name: _nearest(points, _centres(points, min(count, most))) + 1
+        name: _nearest(points, _centres(points, min(count, most), normalise)) + 1
         for name, count in CLUSTER_TRAITS.items()
     }
 
@@ -32,14 +36,14 @@ def frequency_sample(words: int, size: int) -> Indices:
     return np.union1d(np.arange(half, dtype=np.int32), tail)
 
 
-def _centres(points: Scores, count: int) -> Scores:
+def _centres(points: Scores, count: int, normalise: Normalise) -> Scores:
     sample = points[frequency_sample(len(points), _FITTED_WORDS)]
     centres = sample[np.random.default_rng(count).choice(len(sample), count, replace=False)]
     for _ in range(_PASSES):
         nearest = _nearest(sample, centres)
         sums = np.stack([np.bincount(nearest, column, count) for column in sample.T], axis=1)
         occupied = np.bincount(nearest, minlength=count) > 0
-        centres[occupied] = unit_rows(sums[occupied].astype(np.float32))
+        centres[occupied] = normalise(sums[occupied].astype(np.float32))
     return centres
 
 

@@ -46,11 +46,12 @@ def left_singular_vectors(matrix: SparseMatrix, count: int) -> Scores:
 
 def _orthonormal(tall: Scores) -> Scores:
     """The left singular vectors of a matrix with few columns."""
+    # In single precision the result would depend on the number of threads.
     precise = tall.astype(np.float64)
     squares, axes = np.linalg.eigh(precise.T @ precise)
     squares, axes = squares[::-1], axes[:, ::-1]
     scales = np.where(squares > squares[0] * 1e-10, np.maximum(squares, 1e-300) ** -0.5, 0)
-    return np.asarray(tall @ (signed(axes) * scales).astype(np.float32))
+    return np.asarray(precise @ (signed(axes) * scales), np.float32)
 
 
 def _product(matrix: SparseMatrix, dense: Scores) -> Scores:

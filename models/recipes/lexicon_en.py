@@ -11,6 +11,7 @@ from models.recipes.lexicon_assembly import VECTOR_SCALE, Plan, assembled, compo
 from models.recipes.lexicon_sources import name_lists, spacy_vectors, web_words
 from models.recipes.lexicon_vocabulary import chosen_vocabulary
 from models.recipes.records import Mention
+from models.recipes.sources import TAUGHT
 
 LICENCE = """\
 CC BY-SA 4.0. Derived from: the word vectors of en_core_web_lg 3.8 (Explosion, CC0); \
@@ -48,34 +49,21 @@ def english_text(work: Path) -> mentions.LabelledText:
     """All the text, with labels as far as the teacher has read."""
     labelled, found, unlabelled = [], [], []
     for source in SOURCES:
-        documents = records.load(work / "texts" / f"{source}.jsonl")
-        answers = _answers(work, source)
-        for number, document in enumerate(documents):
-            if number in answers:
-                labelled.append(document["text"])
-                found.append(_mentions(document, answers[number], source in ANNOTATED))
-            else:
-                unlabelled.append(document["text"])
+        taught = records.labelled(work, source, [TEACHER], TAUGHT.get(source))
+        labelled += [document["text"] for document in taught]
+        found += [_mentions(document, source in ANNOTATED) for document in taught]
+        unlabelled += [d["text"] for d in records.labelled(work, source, [])[len(taught) :]]
     return mentions.labelled_text(labelled + unlabelled, found, CLASS_OF)
 
 
-def _answers(work: Path, source: str) -> dict[int, list[Mention]]:
-    """The teacher's mentions by document. A shard is named for its first document."""
-    return {
-        number: answer
-        for shard in (work / TEACHER).glob(f"{source}.*.jsonl")
-        for number, answer in enumerate(records.load(shard), int(shard.suffixes[0][1:]))
-    }
-
-
-def _mentions(document: dict[str, Any], taught: list[Mention], annotated: bool) -> list[Mention]:
+def _mentions(document: dict[str, Any], annotated: bool) -> list[Mention]:
     """The annotators' mentions, then the teacher's of other classes, then the miscellaneous."""
     text = document["text"]
     human = document["human"] if annotated else []
     overruled = _ANNOTATED_CLASSES if annotated else set()
     candidates = [
         *(mention for mention in human if mention[2].lower() != "misc"),
-        *(mention for mention in taught if CLASS_OF.get(mention[2]) not in overruled),
+        *(mention for mention in document[TEACHER] if CLASS_OF.get(mention[2]) not in overruled),
         *human,
     ]
     taken = bytearray(len(text))

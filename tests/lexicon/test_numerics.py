@@ -8,7 +8,7 @@ from identifinder.lexicon.clusters import cluster_traits, frequency_sample
 from identifinder.lexicon.counting import Numbered
 from identifinder.lexicon.factoring import SparseMatrix, left_singular_vectors, weighted
 from identifinder.lexicon.traits import capitalisation_trait
-from identifinder.lexicon.vectors import coarsened, packed, principal_components
+from identifinder.lexicon.vectors import coarsened, exact_unit_rows, packed, principal_components
 
 
 def sparse(dense):
@@ -31,6 +31,12 @@ def test_packing_puts_the_second_half_in_the_high_bits():
 def test_coarse_levels_span_the_range():
     levels = np.unique(coarsened(np.linspace(-2, 2, 100, dtype=np.float32), 6))
     assert levels == pytest.approx([-1, -0.6, -0.2, 0.2, 0.6, 1], abs=1e-6)
+
+
+def test_rows_on_the_grid_multiply_without_rounding():
+    rows = exact_unit_rows(np.random.default_rng(0).standard_normal((200, 128), np.float32))
+    assert np.linalg.norm(rows, axis=1) == pytest.approx(1, abs=1e-3)
+    assert (rows @ rows.T == rows.astype(np.float64) @ rows.T.astype(np.float64)).all()
 
 
 def test_principal_components_come_widest_first():

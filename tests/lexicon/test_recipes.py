@@ -37,7 +37,8 @@ def test_a_phrase_is_listed_if_it_recurs_and_is_mostly_a_name():
     assert mentions.name_phrases(text) == {"new york": 8}
 
 
-def test_annotators_overrule_the_teacher_and_benchmarks_stay_out(tmp_path):
+def test_annotators_overrule_the_teacher_and_benchmarks_stay_out(tmp_path, monkeypatch):
+    monkeypatch.setitem(lexicon_en.TAUGHT, "senate", 0)
     document = {"text": "Ford saw the French Nile", "human": [[0, 4, "PER"], [13, 19, "MISC"]]}
     taught = [[0, 4, "ORG"], [9, 19, "NORP"], [20, 24, "LOC"]]
     for source in (*lexicon_en.SOURCES, "ewt"):
