@@ -100,10 +100,7 @@ def _vocabulary(counts: WordCounts, max_words: int, min_count: int) -> list[str]
         cause = f"no word occurs {min_count} times or more" if tokens else "there is no text"
         raise InputError(f"cannot build a lexicon: {cause}")
     if tokens < FEWEST_USEFUL_TOKENS:
-        warn(
-            f"a lexicon from {tokens:,} tokens will add little; it starts to pay at about "
-            f"{FEWEST_USEFUL_TOKENS:,}, and millions are better"
-        )
+        warn(f"a lexicon from {tokens:,} tokens will add little; give it millions if you can")
     return [word for _, word in ranked[:max_words]]
 
 
