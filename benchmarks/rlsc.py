@@ -84,6 +84,12 @@ def dependence(results: Results, name: str) -> str:
     return f"{pair.correlation:.2f}; {pair.above_both:,} ({pair.expected_if_independent:,.0f})"
 
 
+def speedup(results: Results, system: str) -> str:
+    ours, baseline = results.systems[system], results.systems["IDF*Mixture"]
+    training = baseline.training_seconds / ours.training_seconds
+    return f"{training:.0f} / {ours.tokens_per_second / baseline.tokens_per_second:.0f}"
+
+
 def both(averages: Averages, style: str) -> str:
     return f"{averages.mean:{style}} / {averages.median:{style}}"
 
@@ -125,12 +131,7 @@ def main() -> None:
     show("T+", runs, [*PAPER_TESTS, *steps], t_plus, PAPER_TESTS)
     show("Entity F1", runs, systems, lambda run, key: f"{100 * run.systems[key].entity_f1:.1f}")
     show(
-        "CPU seconds to train / tokens tagged a second",
-        runs,
-        systems,
-        lambda run, key: (
-            f"{run.systems[key].training_seconds:.1f} / {run.systems[key].tokens_per_second:,.0f}"
-        ),
+        "CPU time of RLSC IDF*Mixture over that of each, training / tagging", runs, PRESETS, speedup
     )
     show(
         f"Mean / median rank among {', '.join(f'{run.filters.words:,}' for run in runs)} words",
@@ -145,13 +146,6 @@ def main() -> None:
         PAPER_RELATIVE,
         lambda run, key: both(run.filters.relative_scores[key], ".2f"),
         PAPER_RELATIVE,
-    )
-    show(
-        "Words of the top ten that occur in names",
-        runs,
-        ("Mixture", "RIDF", "IDF*Mixture"),
-        lambda run, key: str(sum(word.in_names > 0 for word in run.filters.top_words[key])),
-        {"Mixture": "7", "RIDF": "7", "IDF*Mixture": "8"},
     )
     title = "Correlation; words above both thresholds (if independent)"
     show(title, runs, PAPER_PAIRS, dependence, PAPER_PAIRS)

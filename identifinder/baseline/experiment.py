@@ -40,7 +40,7 @@ def benchmark(
         options = {"lexicon": lexicon} if preset != "classic" else {}
         folds[preset] = [
             run_fold(corpus, fold, preset, seed=seed, **options)
-            for fold in track(range(FOLDS), preset, "folds")
+            for fold in track(range(FOLDS), preset, "folds", FOLDS)
         ]
     f1 = {name: [fold.f1_breakeven for fold in results] for name, results in folds.items()}
     results = Results(

@@ -1,6 +1,7 @@
 """The tagger's presets on the baseline's folds."""
 
 import time
+import warnings
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from identifinder.baseline.corpus import Corpus
 from identifinder.baseline.metrics import breakeven
 from identifinder.baseline.results import Fold
+from identifinder.errors import IdentifinderWarning
 from identifinder.evaluation import evaluate
 from identifinder.progress import showing_progress
 from identifinder.training import train
@@ -22,8 +24,10 @@ def run_fold(corpus: Corpus, fold: int, preset: Any, **options: Any) -> Fold:
         started = time.process_time()
         tagger = train(corpus.documents_where(corpus.folds != fold), preset=preset, **options)
         if preset != "classic":
-            # The baseline has its scores from the text of all six folds too.
-            tagger = tagger.adapt(texts)
+            # The baseline has its scores from the text of all six folds too, and has
+            # already warned of any weakness in that collection.
+            with warnings.catch_warnings(action="ignore", category=IdentifinderWarning):
+                tagger = tagger.adapt(texts)
         training_seconds = time.process_time() - started
 
         started = time.process_time()

@@ -28,7 +28,7 @@ _COLUMNS = {name: [*map(SCORE_FEATURES.index, used)] for name, used in SETTINGS.
 def cross_validate(corpus: Corpus, pos: PartsOfSpeech) -> dict[str, list[Fold]]:
     """Each setting's result on each fold."""
     experiment = _Experiment(corpus, pos)
-    folds = [experiment.run(fold) for fold in track(range(FOLDS), "RLSC", "folds")]
+    folds = [experiment.run(fold) for fold in track(range(FOLDS), "RLSC", "folds", FOLDS)]
     return {name: [results[name] for results in folds] for name in SETTINGS}
 
 
