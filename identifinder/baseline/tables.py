@@ -64,9 +64,9 @@ def detection_tables(results: Results) -> Iterator[Table]:
     names = list(results.systems)
     yield Table(
         "Significance (Table 14)",
-        "Wilcoxon's T+ on the folds' F1 breakeven, out of 21. By the exact one-sided test at "
-        f"{SIGNIFICANCE}, * marks a row that beats the column and < a row that the column beats. "
-        "The folds share training data, so the test is somewhat overconfident.",
+        "Wilcoxon's T+ on the folds' F1 breakeven, out of 21, or less where folds tie. By the "
+        f"exact one-sided test at {SIGNIFICANCE}, * marks a row that beats the column and < a row "
+        "that the column beats. The folds share training data, so the test is overconfident.",
         ["", *names[:-1]],
         [
             [name, *(_test(results, name, other) for other in names[:row])]
