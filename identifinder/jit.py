@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache, NullCache
+from numba.core.runtime import rtsys
 
 from identifinder.progress import announce
 
@@ -80,7 +81,10 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         self._cache_file._source_stamp = _source_stamp(self._py_func.__globals__)
         try:
-            compiled = super().load_overload(signature, context)
+            # numba would first import all that it needs to compile, SciPy included, which takes
+            # as long as the rest of start-up. Our kernels need only its runtime to run.
+            rtsys.initialize(context)
+            compiled = self._load_overload(signature, context)
         except Exception:
             compiled = None
             with suppress(OSError):

@@ -43,9 +43,11 @@ def _tracked(
     items: Iterator[Item], description: str, unit: str, total: int | None
 ) -> Iterator[Item]:
     delay, interval = (1.0, 0.2) if sys.stderr.isatty() else (10.0, 10.0)
-    due = time.monotonic() + delay
+    due = None
     for done, item in enumerate(items, 1):
         yield item
+        # The first item may have waited for a model to load or a kernel to compile.
+        due = due or time.monotonic() + delay
         if time.monotonic() > due:
             # Only now, because importing it takes as long as a short command.
             from tqdm import tqdm

@@ -20,6 +20,7 @@ PATTERNS = [
     "We met Mr. PER near LOC , and it rained .",
     "Nothing happened at all .",
     "Did ORG hire PER ?",
+    "It is a bank ( ORG ) .",
 ]
 TEXTS = [
     "Ada Lovelace left London on Monday. Did Ostrel Bank hire Dorran Wick?",

@@ -3,7 +3,8 @@
 import argparse
 import gc
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from identifinder import formats
@@ -81,16 +82,22 @@ def prepared_tagger(
     return tagger.adapt(documents) if arguments.adapt else tagger
 
 
-def load_tagger(model: str) -> "Tagger":
-    # Importing numba makes many objects and no garbage, which the collector would keep searching.
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Importing numba and reading a corpus make many lasting objects, which it would search."""
     gc.disable()
     try:
-        from identifinder.tagger import load
-
-        return load(model)
+        yield
     finally:
         gc.freeze()
         gc.enable()
+
+
+@collector_paused()
+def load_tagger(model: str) -> "Tagger":
+    from identifinder.tagger import load
+
+    return load(model)
 
 
 def name_list(argument: str) -> tuple[str, str]:

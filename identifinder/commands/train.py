@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from identifinder import formats
 from identifinder.commands import options
-from identifinder.commands.tag import name_list, read_name_lists
+from identifinder.commands.tag import collector_paused, name_list, read_name_lists
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.progress import announce, track
@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_training_arguments(parser)
 
 
+@collector_paused()
 def run(arguments: argparse.Namespace) -> None:
     started = time.perf_counter()
     _check_output(arguments)

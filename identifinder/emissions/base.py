@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from identifinder.arrays import Array, Scores
+from identifinder.corpus import Corpus
 from identifinder.decoding.lattice import CONTINUE, NOT_A_NAME, OPEN
 from identifinder.decoding.model import search_batch
 from identifinder.emissions import context
@@ -51,6 +52,15 @@ def widened(model: FullModel, class_count: int) -> FullModel:
         switches=switches,
     )
     return replace(model, weights=wide)
+
+
+def untaught_classes(corpus: Corpus) -> Array:
+    """The classes that the data never labels, and NOT_A_NAME if there are any.
+
+    Their weights must not move: nothing in the data would hold them against each other.
+    """
+    untaught = np.flatnonzero(corpus.unannotated.all(axis=0))
+    return np.append(NOT_A_NAME, untaught) if len(untaught) else untaught
 
 
 def base_scores(model: FullModel, tokens: Tokens) -> Scores:

@@ -10,7 +10,6 @@ from identifinder.informativeness import Statistics, collect
 from identifinder.informativeness.buckets import buckets
 from identifinder.informativeness.collection import inferred_bounds
 from identifinder.lexicon import Lexicon
-from identifinder.lexicon.contents import MAX_PHRASE_LIST
 from identifinder.text.phrases import PREFIX, Phrases, phrase_keys, phrase_table, phrases_of
 from identifinder.text.scanner import Tokens
 from identifinder.text.vocabulary import describe
@@ -30,11 +29,10 @@ def collection_buckets(statistics: Statistics, fallback: Buckets | None = None) 
     return index_buckets(keys, values[firsts])
 
 
-def lexicon_phrases(lexicon: Lexicon | None) -> tuple[Phrases, int]:
-    """The phrases, and the number of lists that they are on."""
+def lexicon_phrases(lexicon: Lexicon | None) -> Phrases:
     if lexicon is None or not lexicon.phrases:
-        return phrases_of([], np.zeros(0, np.int32)), 0
-    return phrases_of(lexicon.phrases.split("\n"), lexicon.phrase_lists), MAX_PHRASE_LIST
+        return phrases_of([], np.zeros(0, np.int32))
+    return phrases_of(lexicon.phrases.split("\n"), lexicon.phrase_lists)
 
 
 def with_gazetteers(

@@ -13,10 +13,12 @@ from identifinder.emissions.word_features import (
     CAPITALISED,
     EDGE,
     KINDS,
+    NUMBER,
     PUNCTUATION,
     SMALL,
 )
-from identifinder.jit import inlined
+from identifinder.jit import inlined, subroutine
+from identifinder.tables import key_of, mix
 from identifinder.text import characters as ch
 from identifinder.text.phrases import Phrases, is_phrase, longest_match, may_begin_phrase, pair_key
 from identifinder.text.scanner import Tokens
@@ -36,6 +38,9 @@ _MENTION = np.ones(KINDS, np.int64)
 _MENTION[[CAPITALISED, ALL_CAPITALS]] += 1 << _WITH_CAPITAL
 _MENTION[SMALL] += 1 << _WITHOUT_CAPITAL
 
+_COUNTS, _DEFINITION = range(2)
+_DEFINING_SUFFIX = 4
+
 _SENTENCE_CASES = 4
 _PLACES = 4
 _COMPOUND_BLOCK = KINDS**3
@@ -47,7 +52,7 @@ class Words(NamedTuple):
     """The words met so far, each in one setting."""
 
     facts: Keys  # [word, column]
-    mentions: Counts  # [folded id] zero between documents
+    mentions: Counts  # [folded id, (counts, definition)] zero between documents
 
 
 class Context(NamedTuple):
@@ -56,11 +61,12 @@ class Context(NamedTuple):
     rows: Indices  # [token, block]
     folded_keys: Keys  # [token]
     pair_keys: Keys  # [token] with the word before, or the EDGE
+    definitions: Keys  # [token] what the word abbreviates in this document, or zero
     candidates: Indices  # tokens at which a phrase may start
 
 
 def empty_context(length: int) -> Context:
-    keys = np.zeros((2, length), np.uint64)
+    keys = np.zeros((3, length), np.uint64)
     return Context(np.zeros((length, len(GROUPS)), np.int32), *keys, np.zeros(length + 1, np.int32))
 
 
@@ -78,20 +84,46 @@ def note_word(
 
 
 @inlined
-def count_mentions(words: Words, ids: Indices) -> bool:
-    """Count the words of a document, and return whether it uses case."""
-    has_case = False
-    for token in range(np.uint64(len(ids))):
+def count_mentions(tokens: Tokens, first: int, words: Words, ids: Indices) -> bool:
+    """Count the words of the document that starts at token ``first``. Returns if it uses case."""
+    has_case, before = False, EDGE
+    for token in range(len(ids)):
         packed = _packed(words, ids, token)
-        words.mentions[np.uint64(packed >> _FOLDED_SHIFT)] += _MENTION[packed & (KINDS - 1)]
-        has_case |= packed & (KINDS - 1) == SMALL
+        kind, folded = packed & (KINDS - 1), np.uint64(packed >> _FOLDED_SHIFT)
+        words.mentions[folded, _COUNTS] += _MENTION[kind]
+        has_case |= kind == SMALL
+        defines = _may_abbreviate(kind) & (before == PUNCTUATION) & (1 < token < len(ids) - 1)
+        if defines and not words.mentions[folded, _DEFINITION]:
+            words.mentions[folded, _DEFINITION] = _definition(tokens, first + token)
+        before = kind
     return has_case
 
 
 @inlined
 def forget_mentions(words: Words, ids: Indices) -> None:
     for token in range(np.uint64(len(ids))):
-        words.mentions[np.uint64(_packed(words, ids, token) >> _FOLDED_SHIFT)] = 0
+        folded = np.uint64(_packed(words, ids, token) >> _FOLDED_SHIFT)
+        words.mentions[folded, _COUNTS] = words.mentions[folded, _DEFINITION] = 0
+
+
+@inlined
+def _may_abbreviate(kind: int) -> bool:
+    return (kind == ALL_CAPITALS) | (kind == NUMBER)
+
+
+@subroutine
+def _definition(tokens: Tokens, token: int) -> np.uint64:
+    """For "TS" in "Turner syndrome (TS)", a key of "rome", which tells its class. Else zero."""
+    codes, table = tokens.codes, tokens.characters
+    closing = codes[tokens.starts[token + 1]]
+    if codes[tokens.starts[token - 1]] != ord("(") or closing not in (ord(")"), ord(";"), ord(",")):
+        return np.uint64(0)
+    if not table[codes[tokens.starts[token]], ch.KIND] & ch.UPPER:
+        return np.uint64(0)
+    key, end = key_of(ord("(")), tokens.ends[token - 2]
+    for position in range(max(tokens.starts[token - 2], end - _DEFINING_SUFFIX), end):
+        key = mix(key, table[codes[position], ch.FOLDED])
+    return key
 
 
 @inlined
@@ -119,7 +151,9 @@ def fill_context(
             links |= (
                 after == PUNCTUATION and kind != PUNCTUATION and _is_word(tokens, first + token + 2)
             )
-        others = words.mentions[np.uint64(packed >> _FOLDED_SHIFT)] - _MENTION[kind]
+        folded = np.uint64(packed >> _FOLDED_SHIFT)
+        others = words.mentions[folded, _COUNTS] - _MENTION[kind]
+        found.definitions[place] = words.mentions[folded, _DEFINITION] * _may_abbreviate(kind)
         seen = (case * 3 + min(others & _FIELD, 2)) * 2 + (others >> _WITH_CAPITAL & _FIELD != 0)
         seen = seen * 2 + (others >> _WITHOUT_CAPITAL != 0)
         rows[place, WINDOW] = (before * KINDS + after) * KINDS + kind

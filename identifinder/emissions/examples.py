@@ -9,7 +9,7 @@ from identifinder.corpus import Corpus
 from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN
 from identifinder.emissions import context, vectors
 from identifinder.emissions import word_features as features
-from identifinder.emissions.extraction import AS_WRITTEN, extract
+from identifinder.emissions.extraction import AS_WRITTEN, WITHOUT_CASE, extract
 from identifinder.emissions.fitting import Examples
 from identifinder.emissions.optimiser import Weights
 from identifinder.emissions.weights import (
@@ -22,6 +22,7 @@ from identifinder.emissions.weights import (
 from identifinder.emissions.word_features import ABSENT, OFFSETS, TEMPLATES, Knowledge
 from identifinder.hmm import separable as hmm
 from identifinder.lanes import padded
+from identifinder.lexicon.contents import MAX_PHRASE_LIST
 from identifinder.tables import MISSING, distinct
 from identifinder.text.phrases import Phrases
 
@@ -35,7 +36,11 @@ _MOST_ROWS, _MOST_PAIRS = 250_000, 32_000
 
 
 class Layout:
-    """Numbers the features of a corpus. ``without`` names groups of features to leave out."""
+    """Numbers the features of a corpus.
+
+    ``base`` holds weights that the fitted ones will be added to, and ``without`` names groups of
+    features to leave out.
+    """
 
     def __init__(
         self,
@@ -43,11 +48,11 @@ class Layout:
         knowledge: Knowledge,
         phrases: Phrases,
         list_count: int,
-        centre: Scores | None = None,
+        base: StoredWeights | None = None,
         without: Collection[str] = (),
     ) -> None:
         self._features = found = extract(corpus.tokens, knowledge, phrases)
-        self._without = without
+        self._without, self._base = without, base
         self._context_size = self.row_count = context.table_size(list_count)
         self._row_keys: list[Keys] = []
         self._row_positions: list[Array] = []
@@ -56,15 +61,14 @@ class Layout:
         counts[features.EDGE] = len(corpus.classes)
         word_rows, columns = self._number_word_features(counts)
         self._pair_start = self.row_count
-        pair_rows = self._number_pairs()
+        context_rows = np.concatenate([found.context_rows, self._number_pairs()], axis=2)
 
         folded_ids, self._folded_words = distinct(found.words.folded_keys)
         token_words = folded_ids[found.word_ids[AS_WRITTEN]]
         self._hmm = hmm.SeparableHmm(corpus, token_words, self._pair_ids)
         terms, term_rows = self._jackknifed_terms()
-        word_vectors, table = self._vectors(knowledge, centre)
-        context_rows = found.context_rows
-        for block, group in enumerate(context.GROUPS):
+        word_vectors, table = self._vectors(knowledge)
+        for block, group in enumerate((*context.GROUPS, "word pairs", "document")):
             if group in without:
                 context_rows[:, :, block] = MISSING
         self.examples = Examples(
@@ -76,7 +80,7 @@ class Layout:
             word_rows,
             bounds_of(np.bincount([position for position, _ in columns], minlength=len(OFFSETS))),
             context_rows,
-            pair_rows,
+            (context.table_size(MAX_PHRASE_LIST), self._context_size),
             table,
             word_vectors,
             found.words.casings,
@@ -96,7 +100,9 @@ class Layout:
         keys, positions = np.concatenate(self._row_keys), np.concatenate(self._row_positions)
         known = self._folded_words[np.flatnonzero(terms.word_rows != MISSING)]
         word_keys = self._features.words.keys
-        hmm_keys = np.append(word_keys[known, features.HMM_WORD], self._unknown_keys)
+        # A base model has its own HMM, and which words that knows must not change.
+        template = features.WORD if self._base else features.HMM_WORD
+        hmm_keys = np.append(word_keys[known, template], self._unknown_keys)
         own, before = _term_rows(np.concatenate([terms.words, self._unknown_terms]), weights.terms)
         packed = pack_features(
             np.concatenate([keys[strong], hmm_keys, hmm_keys]),
@@ -105,16 +111,16 @@ class Layout:
             ),
             _coarse(np.concatenate([fitted[strong], own, before])),
         )
-        pairs = np.zeros((len(self._fitted_pairs), len(MOVES) + 1, fitted.shape[2]), np.float32)
+        pairs = np.zeros((len(self._pair_keys), len(MOVES) + 1, fitted.shape[2]), np.float32)
         pairs[:, :BIGRAM_TERM] = weights.rows[self._pair_start :]
-        rows = terms.bigram_rows[self._fitted_pairs]
-        pairs[rows != MISSING, BIGRAM_TERM] = (
-            terms.bigrams[rows[rows != MISSING]] * weights.terms[hmm.BIGRAM]
-        )
+        rows = terms.bigram_rows[self._bigrams]
+        seen = np.flatnonzero(rows != MISSING)
+        weighted = terms.bigrams[rows[seen]] * weights.terms[hmm.BIGRAM]
+        pairs[len(pairs) - len(rows) + seen, BIGRAM_TERM] = weighted
         strong = _strongest(pairs, _MOST_PAIRS)
         return StoredWeights(
             *packed,
-            *pack_pairs(self._pair_keys[self._fitted_pairs[strong]], _coarse(pairs[strong])),
+            *pack_pairs(self._pair_keys[strong], _coarse(pairs[strong])),
             fixed_point(weights.rows[: self._context_size]),
             weights.vectors.copy(),
             self._centre,
@@ -139,13 +145,20 @@ class Layout:
         return np.column_stack([columns[column] for column in order]), order
 
     def _number_pairs(self) -> Indices:
-        keys = self._features.pair_keys
-        self._pair_ids, firsts = distinct(keys)
-        self._pair_keys = keys[firsts]
-        kept = np.bincount(self._pair_ids) > 1 + len(keys) // _RAREST_OWN
-        self._fitted_pairs = np.flatnonzero(kept)
-        rows = self._new_rows(kept)[self._pair_ids]
-        return np.full_like(rows, MISSING) if "word pairs" in self._without else rows
+        """``[view, token, (pair, definition)]``. Definitions are stored among the pairs."""
+        found, rows = self._features, []
+        self._pair_keys = np.zeros(0, np.uint64)
+        for keys in found.definitions, found.pair_keys:
+            self._pair_ids, firsts = distinct(keys)
+            kept = (np.bincount(self._pair_ids) > 1 + len(keys) // _RAREST_OWN) & (
+                keys[firsts] != 0
+            )
+            rows.append(self._new_rows(kept)[self._pair_ids])
+            self._pair_keys = np.append(self._pair_keys, keys[firsts[kept]])
+        self._bigrams = np.flatnonzero(kept)
+        both = np.stack([np.column_stack(rows[::-1])] * 2)
+        both[WITHOUT_CASE, :, 1] = MISSING
+        return both
 
     def _new_rows(self, kept: Mask) -> Indices:
         rows = np.where(kept, self.row_count + np.cumsum(kept) - 1, MISSING)
@@ -164,19 +177,19 @@ class Layout:
         caseless = found.settings[firsts] == features.CASELESS
         self._unknown_keys = keys[firsts]
         self._unknown_terms = np.where(caseless[:, None, None], by_view[1], by_view[0])
-        self._unknown_terms[features.EDGE] = 0
+        self._unknown_terms[slice(None) if self._base else features.EDGE] = 0
         rows = np.where(unknown, len(terms.words) + ids[found.word_ids], terms.word_rows)
         terms = terms._replace(words=np.concatenate([terms.words, self._unknown_terms]))
         if "hmm" in self._without:
             terms.words[:] = terms.bigrams[:] = 0
         return terms, rows.astype(np.int32)
 
-    def _vectors(self, knowledge: Knowledge, centre: Scores | None) -> tuple[Indices, Scores]:
+    def _vectors(self, knowledge: Knowledge) -> tuple[Indices, Scores]:
         entries = self._features.words.entries
         used, places = np.unique(entries, return_inverse=True)
         # The EDGE has no entry, so the first of these is MISSING.
         table = vectors.unpack(knowledge.lexicon.vectors[used[1:]])
-        self._centre = table.sum(0) / max(len(table), 1) if centre is None else centre
+        self._centre = self._base.vector_centre if self._base else table.sum(0) / max(len(table), 1)
         places = np.zeros_like(places) if "vectors" in self._without else places
         return (places - 1).astype(np.int32), table - self._centre
 

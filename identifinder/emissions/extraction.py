@@ -43,6 +43,7 @@ class Features(NamedTuple):
     word_ids: Indices  # [view, token]
     context_rows: Indices  # [view, token, block]
     pair_keys: Keys  # [token]
+    definitions: Keys  # [token] or zero; only as written
 
 
 def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases) -> Features:
@@ -66,13 +67,15 @@ def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases) -> Features:
         tokens.codes, tokens.characters, starts, ends, settings, knowledge, spelling_buffer(), words
     )
 
-    met = context.Words(np.empty((size, 2), np.uint64), np.zeros(size, np.int64))
+    met = context.Words(np.empty((size, 2), np.uint64), np.zeros((size, 2), np.int64))
     _note_words(words, distinct(words.folded_keys)[0], phrases, met)
     views = [context.empty_context(count), context.empty_context(count)]
     for view, viewed in enumerate((tokens, without_case(tokens))):
         _fill_contexts(viewed, met, word_ids[view], phrases, views[view])
     rows = np.stack([view.rows for view in views])
-    return Features(words, settings, word_ids, rows, views[AS_WRITTEN].pair_keys)
+    return Features(
+        words, settings, word_ids, rows, views[AS_WRITTEN].pair_keys, views[AS_WRITTEN].definitions
+    )
 
 
 def without_case(tokens: Tokens) -> Tokens:
@@ -132,11 +135,17 @@ def _fill_contexts(
     bounds = tokens.sentence_bounds
     for document in range(len(tokens.document_bounds) - 1):
         opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
-        has_case = context.count_mentions(words, word_ids[bounds[opening] : bounds[closing]])
+        has_case = context.count_mentions(
+            tokens, bounds[opening], words, word_ids[bounds[opening] : bounds[closing]]
+        )
         for sentence in range(opening, closing):
             first, stop = bounds[sentence], bounds[sentence + 1]
             part = context.Context(
-                found.rows[first:], found.folded_keys, found.pair_keys[first:], found.candidates
+                found.rows[first:],
+                found.folded_keys,
+                found.pair_keys[first:],
+                found.definitions[first:],
+                found.candidates,
             )
             context.fill_context(
                 tokens, sentence, has_case, words, word_ids[first:stop], phrases, part

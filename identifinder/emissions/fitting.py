@@ -17,7 +17,6 @@ from identifinder.decoding.posteriors import (
     empty_sums,
     forward_backward,
 )
-from identifinder.emissions import context
 from identifinder.emissions.optimiser import (
     Optimiser,
     Rates,
@@ -35,7 +34,6 @@ from identifinder.tables import MISSING, key_of, mix
 
 _POSITIONS = len(OFFSETS)
 _OFFSETS = np.array(OFFSETS)
-_BLOCKS = len(context.GROUPS)
 # A token whose gradient is smaller than this changes no weight.
 _NEGLIGIBLE = 0.03
 # Weights that every token uses are changed once in so many tokens.
@@ -62,8 +60,8 @@ class Examples(NamedTuple):
     word_ids: Indices  # [view, token]
     word_rows: Indices  # [word, column] or MISSING
     column_bounds: Indices  # [position + 1]
-    context_rows: Indices  # [view, token, block]
-    pair_rows: Indices  # [token] or MISSING
+    context_rows: Indices  # [view, token, column] or MISSING
+    gazetteer_rows: tuple[int, int]  # the first, and the one after the last
     vectors: Scores  # [vector, dimension]
     word_vectors: Indices  # [word] or MISSING
     casings: Bytes  # [word]
@@ -92,7 +90,9 @@ def new_scratch(examples: Examples, weights: Weights) -> Scratch:
         lattice._replace(emissions=np.zeros_like(emissions)),
         empty_sums(lattice),
         np.zeros_like(emissions),
-        np.zeros((longest, 3 + examples.word_rows.shape[1] + _BLOCKS), np.int32),
+        np.zeros(
+            (longest, 2 + examples.word_rows.shape[1] + examples.context_rows.shape[2]), np.int32
+        ),
     )
 
 
@@ -162,12 +162,8 @@ def _choose_rows(
                 row = active[token, count] = examples.word_rows[word, column]
                 count += np.uint64(row != MISSING) & ~(dropped >> (column % np.uint64(64)))
         dropped, place = _dropped(mix(~noise, token), dropout), first + np.int64(token)
-        for block in range(_BLOCKS + 1):
-            row = (
-                examples.context_rows[view, place, block]
-                if block < _BLOCKS
-                else examples.pair_rows[place]
-            )
+        for block in range(examples.context_rows.shape[2]):
+            row = examples.context_rows[view, place, block]
             active[token, count] = row
             count += np.uint64(row != MISSING) & ~(dropped >> np.uint64(block))
         active[token, 0] = count
@@ -298,6 +294,7 @@ def _step_rows(
     """Step the weights of the active rows, and collect the gradient of the others."""
     weights, squares, collected = optimiser
     active, bounds = scratch.active, examples.input_bounds
+    first_listed, stop_listed = examples.gazetteer_rows
     for token in range(length):
         for lane in range(0, scratch.gradient.shape[2], lanes.WIDTH):
             gradient = opening, continuing, closing = load_moves(scratch.gradient, token, lane)
@@ -306,7 +303,8 @@ def _step_rows(
                 continue
             for index in range(np.uint64(1), np.uint64(active[token, 0])):
                 row = active[np.uint64(token), index]
-                step_row(weights.rows, squares.rows, row, lane, gradient, rates.rows, rates.damping)
+                rate = rates.gazetteers if first_listed <= row < stop_listed else rates.rows
+                step_row(weights.rows, squares.rows, row, lane, gradient, rate, rates.damping)
             for term in range(_TERMS):
                 value = _term(examples, view, first, token, term, lane)
                 lanes.add(collected.terms, (term, lane), value * gradient[_TERM_MOVES[term]])

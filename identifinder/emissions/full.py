@@ -86,7 +86,7 @@ class FullModel:
         }
         if self.lexicon:
             summary["lexicon"] = f"{self.lexicon.name}, {len(self.lexicon):,} words"
-            summary["lexicon licence"] = self.lexicon.licence
+            summary["lexicon licence"] = self.lexicon.licence or "not recorded"
         return summary
 
     def arrays(self) -> tuple[Metadata, Arrays]:

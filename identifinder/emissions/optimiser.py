@@ -19,6 +19,8 @@ _MOVES = len(MOVES)
 
 class Rates(NamedTuple):
     rows: float = 0.06
+    # One match in a gazetteer must be able to outweigh dozens of features of the words.
+    gazetteers: float = 0.3
     vectors: float = 0.02
     terms: float = 0.02
     switches: float = 0.2

@@ -54,6 +54,8 @@ def explain(model: "FullModel", tokens: Tokens) -> Explanation:
     pairs = _rows_or_zeros(weights.pair_rows, find_all(model.tables.pairs, found.pair_keys))
     parts["word pairs"] += pairs[:, :BIGRAM_TERM]
     parts[_LATER_WORD][:, CONTINUE] += pairs[:, BIGRAM_TERM]
+    definitions = _rows_or_zeros(weights.pair_rows, find_all(model.tables.pairs, found.definitions))
+    parts["document"] += definitions[:, :BIGRAM_TERM]
     for block, group in enumerate(context.GROUPS):
         parts[group] += weights.context_rows[found.context_rows[AS_WRITTEN, :, block]]
 

@@ -34,7 +34,15 @@ from identifinder.emissions.word_features import (
     describe_word,
 )
 from identifinder.jit import inlined, kernel, subroutine
-from identifinder.tables import MISSING, empty_table, find_either_way, intern, mix, prefetch_slot
+from identifinder.tables import (
+    MISSING,
+    empty_table,
+    find,
+    find_either_way,
+    intern,
+    mix,
+    prefetch_slot,
+)
 from identifinder.text import characters as ch
 from identifinder.text.phrases import Phrases
 from identifinder.text.scanner import Tokens
@@ -90,7 +98,7 @@ def empty_cache(tables: Tables, longest_document: int) -> Cache:
         empty_table(size),
         np.zeros(2, np.int32),
         aligned_zeros((size, *shape), np.int16),
-        context.Words(aligned_zeros((size, 2), np.uint64), np.zeros(size, np.int64)),
+        context.Words(aligned_zeros((size, 2), np.uint64), np.zeros((size, 2), np.int64)),
         np.zeros(longest_document, np.int32),
         context.empty_context(longest_document),
         spelling_buffer(),
@@ -112,7 +120,7 @@ def tag_batch(state: tuple[Tables, Cache], tokens: Tokens, search: Search) -> in
         opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
         base, size = bounds[opening], bounds[closing] - bounds[opening]
         _look_up_words(tables, cache, tokens, opening, closing)
-        has_case = context.count_mentions(words, cache.ids[:size])
+        has_case = context.count_mentions(tokens, base, words, cache.ids[:size])
         for sentence in range(opening, closing):
             ids = cache.ids[bounds[sentence] - base : bounds[sentence + 1] - base]
             context.fill_context(
@@ -179,6 +187,9 @@ def _fill_emissions(tables: Tables, cache: Cache, ids: Indices, emissions: Score
             score += lanes.load(rows, (two_after, TWO_AFTER, 0, run))
             for block in range(_BLOCKS):
                 score += lanes.load(contexts, (blocks[token, block], 0, run))
+            if cache.found.definitions[token]:
+                row = find(tables.pairs, cache.found.definitions[token]) + 1
+                score += lanes.load(tables.pair_sums, (row, 0, run))
             lanes.store_scaled(emissions, (token, 0, run), score, 1 / UNIT)
             two_before, before, word, after = before, word, after, two_after  # type: ignore[assignment]
 

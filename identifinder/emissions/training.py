@@ -19,6 +19,7 @@ from identifinder.emissions.optimiser import Rates, new_optimiser
 from identifinder.emissions.word_features import Knowledge
 from identifinder.held_out import Assessment, assess
 from identifinder.lexicon import Lexicon
+from identifinder.lexicon.contents import MAX_PHRASE_LIST
 from identifinder.progress import track
 
 # The rates fall in at least so many steps a pass. Ctrl-C is heard between them.
@@ -39,7 +40,7 @@ class Recipe(NamedTuple):
     # The rates, as shares of ``rates``, when each of those stages starts, and when either ends.
     schedule: tuple[float, float, float] = (1.0, 0.6, 0.02)
     # A smaller corpus gets more passes.
-    usual_tokens: int = 60_000
+    usual_tokens: int = 220_000
     most_repeats: float = 6.0
     caseless_share: float = 0.2
     first_term_weight: float = 0.1
@@ -47,6 +48,8 @@ class Recipe(NamedTuple):
 
 
 RECIPE = Recipe()
+# A new class must first undo the base's strong view that no name starts or ends where it does.
+_RATES_ON_A_BASE = Rates(vectors=0.025, switches=1.2)
 
 
 class _Fit:
@@ -59,6 +62,13 @@ class _Fit:
         self._optimiser = new_optimiser(layout.row_count, inputs, class_count)
         self.weights = self._optimiser.weights
         self._scratch = new_scratch(self._examples, self.weights)
+
+    def hold(self, classes: Array) -> None:
+        """Keep the weights of these classes as they are."""
+        squares = self._optimiser.squares
+        squares.rows[..., classes] = squares.vectors[..., classes] = np.inf
+        squares.terms[:, classes], self.weights.terms[:, classes] = np.inf, 0
+        squares.switches[np.ix_(classes, classes)] = np.inf
 
     def run(self, sentences: Array, stage: int, description: str) -> None:
         recipe, tokens = self._recipe, len(self._examples.classes)
@@ -92,7 +102,7 @@ def train_full(
 
     The ``held`` sentences are trained on only after that has been measured.
     """
-    recipe = RECIPE
+    recipe = RECIPE._replace(rates=_RATES_ON_A_BASE) if base else RECIPE
     statistics = collection.training_statistics(corpus.tokens, unlabelled)
     buckets = collection.collection_buckets(statistics, base and base.knowledge.buckets)
     if base:
@@ -102,7 +112,10 @@ def train_full(
             (base.phrases, base.list_count),
         )
     else:
-        index, lists = index_lexicon(lexicon), collection.lexicon_phrases(lexicon)
+        index, lists = (
+            index_lexicon(lexicon),
+            (collection.lexicon_phrases(lexicon), MAX_PHRASE_LIST),
+        )
     knowledge = Knowledge(index, buckets)
     phrases, list_count = collection.with_gazetteers(*lists, gazetteers)
     names = (*(base.gazetteers if base else ()), *gazetteers)
@@ -110,16 +123,17 @@ def train_full(
 
     if base:
         base = improving.widened(FullModel(base.weights, *known), corpus.class_count)
-        # The base's HMM terms stay as they are: a second HMM could not be added to them.
-        layout = Layout(corpus, knowledge, phrases, list_count, base.weights.vector_centre, ["hmm"])
+        layout = Layout(corpus, knowledge, phrases, list_count, base.weights)
         layout.examples = layout.examples._replace(base=improving.base_scores(base, corpus.tokens))
     else:
         layout = Layout(corpus, knowledge, phrases, list_count, without=recipe.without)
     fit = _Fit(layout, corpus.class_count, recipe, seed)
+    fit.weights.terms[:, : corpus.class_count] = recipe.first_term_weight * (
+        "hmm" not in recipe.without
+    )
     if base:
         fit.weights.switches[:] += base.weights.switches
-    elif "hmm" not in recipe.without:
-        fit.weights.terms[:, : corpus.class_count] = recipe.first_term_weight
+        fit.hold(improving.untaught_classes(corpus))
 
     def model(sentences: Mask) -> FullModel:
         weights = layout.stored(fit.weights, sentences[corpus.sentence_ids])

@@ -58,9 +58,9 @@ _PLAIN = {"'": "‘’‚\u02bc", '"': "“”„«»", "-": "‐‑‒–−"}
 # Columns of the table.
 KIND, PLAIN, FOLDED = range(3)
 
-_BLOCK = 128
+_ASCII = 128
 _TABLE = np.zeros((0x110000, 3), np.uint32)
-_filled = np.zeros(len(_TABLE) // _BLOCK, np.bool_)
+_filled = np.zeros(len(_TABLE), np.bool_)
 
 
 def encode(text: str) -> Codes:
@@ -76,28 +76,28 @@ def decode(codes: Codes) -> str:
 def table_for(text: str, codes: Codes) -> Codes:
     """``[code point, (KIND, PLAIN, FOLDED)]``, filled at least for the characters of ``text``.
 
-    Blocks are filled when first met: all of Unicode would take longer than loading a model.
+    Characters are filled in when first met: all of Unicode would take longer than loading a model.
     """
     if not _filled[0]:
-        _fill(0)
+        _fill(np.arange(_ASCII, dtype=np.uint32))
     if not text.isascii():
-        blocks = codes[codes >= _BLOCK] // _BLOCK
-        for block in set(blocks[~_filled[blocks]].tolist()):
-            _fill(block)
+        others = codes[codes >= _ASCII]
+        if len(new := others[~_filled[others]]):
+            _fill(np.array(list(set(new.tolist())), np.uint32))
     return _TABLE
 
 
-def _fill(block: int) -> None:
-    text = "".join(map(chr, range(block * _BLOCK, (block + 1) * _BLOCK)))
-    rows = np.zeros((_BLOCK, 3), np.uint32)
+def _fill(codes: Codes) -> None:
+    text = "".join(map(chr, codes.tolist()))
+    rows = np.zeros((len(codes), 3), np.uint32)
     for kind, pattern in _PATTERNS.items():
         for match in rules.compiled(f"{pattern}+").finditer(text):
             rows[match.start() : match.end(), KIND] |= kind
     plain = text.translate({ord(c): same for same, variants in _PLAIN.items() for c in variants})
     rows[:, PLAIN] = [ord(character) for character in plain]
     rows[:, FOLDED] = [ord(_folded(character)) for character in plain]
-    _TABLE[block * _BLOCK : (block + 1) * _BLOCK] = rows
-    _filled[block] = True
+    _TABLE[codes] = rows
+    _filled[codes] = True
 
 
 def _folded(character: str) -> str:

@@ -21,7 +21,7 @@ SHORT = Document(
     "Suvi left Dunsk now", [Entity(0, 4, "PER", "Suvi"), Entity(10, 15, "LOC", "Dunsk")]
 )
 PLAIN = Settings(dropout=0, wrong_margin=0.0, missed_margin=0.0)
-STILL = Rates(0.0, 0.0, 0.0, 0.0, 1.0)
+STILL = Rates(*[0.0] * 5, damping=1.0)
 
 
 class Problem:
@@ -81,7 +81,7 @@ def test_a_step_follows_the_gradient_of_the_likelihood(full_tagger, document, is
     problem = Problem(full_tagger._contents.model, document)
     before = [table.copy() for table in problem.weights]
     # With so much damping, AdaGrad is gradient descent at a rate of 0.01.
-    problem.step(Rates(100.0, 100.0, 100.0, 100.0, 1e8))
+    problem.step(Rates(*[100.0] * 5, damping=1e8))
     with np.errstate(invalid="ignore"):
         changes = [
             np.nan_to_num(new - old) for new, old in zip(problem.weights, before, strict=True)

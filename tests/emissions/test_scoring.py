@@ -9,7 +9,10 @@ from identifinder.explanation import explain
 from identifinder.text.scanner import scan
 from tests.made_up import TEXTS, labelled_documents
 
-WORDS = sorted({word for text in TEXTS for word in text.split()} | {"a-b", "Ostrel Bank", "\n\n"})
+WORDS = sorted(
+    {word for text in TEXTS for word in text.split()}
+    | {"a-b", "bank (BBN)", "BBN", "Ostrel Bank", "\n\n"}
+)
 
 
 @given(st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=3))

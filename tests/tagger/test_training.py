@@ -86,6 +86,19 @@ def test_a_gazetteer_is_evidence_for_names_never_seen():
     assert f1(train(documents[:70], lexicon=None), documents[70:]) < 0.8
 
 
+def test_an_abbreviation_takes_its_class_from_its_definition():
+    letters = np.random.default_rng(0).choice(list("BCDFGHJKLMNPQRSTVXZ"), (120, 3))
+
+    def abstract(number):
+        short, head = "".join(letters[number]), ["protein", "syndrome"][number % 2]
+        text = f"We saw {short} there. It is a {head} ({short})."
+        places = [text.index(short), text.rindex(short)][: 2 * (number % 2)]
+        return Document(text, [Entity(place, place + 3, "Disease", short) for place in places])
+
+    documents = [abstract(number) for number in range(120)]
+    assert f1(train(documents[:60], lexicon=None), documents[60:]) > 0.95
+
+
 def test_the_lexicon_tells_the_class_of_a_word_never_seen(tmp_path):
     small_lexicon({"Zorblat": 1, "Quexel": 2}).save(tmp_path / "own.lex")
     documents = labelled_documents(patterns=["We saw PER .", "We saw LOC ."])
