@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from identifinder.commands.options import add_input_arguments, input_documents
+from identifinder.commands.options import add_input_arguments, input_documents, refuse_overwriting
 from identifinder.errors import InputError
 from identifinder.lexicon.contents import DIMENSIONS
 from identifinder.lexicon.defaults import DEFAULT_DIMENSIONS, DEFAULT_MAX_WORDS, DEFAULT_MIN_COUNT
@@ -62,5 +62,4 @@ def _check_output(output: Path, inputs: list[str]) -> None:
         raise InputError("this is a folder; -o takes the name of a file", str(output))
     if not output.parent.is_dir():
         raise InputError("no such folder", str(output.parent))
-    if output.is_file() and any(Path(path).exists() and output.samefile(path) for path in inputs):
-        raise InputError("the lexicon would overwrite its own input", str(output))
+    refuse_overwriting(output, inputs)

@@ -8,6 +8,7 @@ from typing import get_args
 
 from identifinder import formats
 from identifinder.document import Document
+from identifinder.errors import InputError
 from identifinder.files import StrPath
 from identifinder.formats.inputs import READERS
 from identifinder.formats.outputs import WRITERS
@@ -95,7 +96,16 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     add("--to-name", metavar="NAME", help="Label Studio: the name of the <Text> tag")
 
 
+def refuse_overwriting(output: StrPath | None, inputs: Iterable[StrPath]) -> None:
+    """An output seldom holds all that its input did, so it may not replace one."""
+    if output is None or output == "-" or not os.path.isfile(output):
+        return
+    if any(os.path.exists(path) and os.path.samefile(path, output) for path in inputs):
+        raise InputError("the command would overwrite its own input", os.fspath(output))
+
+
 def write_documents(documents: Iterable[Document], arguments: argparse.Namespace) -> None:
+    refuse_overwriting(arguments.output, arguments.files)
     formats.write(
         documents,
         arguments.output or "-",

@@ -64,6 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    options.refuse_overwriting(arguments.output, arguments.files)
     path = arguments.output or "-"
     if path == "-" and sys.stdout.isatty():
         usual_format = "table"

@@ -173,3 +173,15 @@ def test_label_studio_accepts_our_predictions(written):
         assert project.validate_prediction(task["predictions"][0])
     [misnamed] = json.loads(written([ADA], "label-studio"))
     assert not project.validate_prediction(misnamed["predictions"][0])
+
+
+@pytest.mark.parametrize("command", ["convert", "score", "tag"])
+def test_an_output_may_not_replace_its_input(run, tmp_path, command, request):
+    posts, link, model = tmp_path / "posts.csv", tmp_path / "link.csv", tmp_path / "model.idf"
+    posts.write_text("id,text\n1,Ada left London.\n")
+    link.symlink_to(posts)
+    if command == "tag":
+        request.getfixturevalue("full_tagger").save(model)
+    status, _, error = run(command, posts, "-o", link, *["-m", model] * (command == "tag"))
+    assert (status, error) == (1, f"{link}: the command would overwrite its own input\n")
+    assert posts.read_text() == "id,text\n1,Ada left London.\n"
