@@ -1,5 +1,6 @@
 """Names that a user wants found whatever the model thinks."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from identifinder.arrays import Doubles, Indices, Keys, bounds_of, owners_of
 from identifinder.decoding.search import FIRST, STOP
 from identifinder.errors import InputError
 from identifinder.text import characters as ch
-from identifinder.text.phrases import match_all, phrases_of
+from identifinder.text.phrases import Phrases, match_all, phrases_of, with_and_without_stop
 from identifinder.text.scanner import Tokens
 from identifinder.text.vocabulary import vocabulary
 
@@ -31,15 +32,13 @@ class AlwaysTag:
     """
 
     def __init__(self, lists: Mapping[str, Sequence[str]], labels: Sequence[str]) -> None:
-        # Lower-case entries go first, since they match more and the first of equals counts.
-        entries = sorted(
-            (name != name.lower(), index, labels.index(label) + 1, name)
-            for index, (label, names) in enumerate(lists.items())
-            for name in names
+        entries = [
+            (name, labels.index(label) + 1) for label, names in lists.items() for name in names
+        ]
+        self._small, self._capitalised = (
+            _phrases([entry for entry in entries if (entry[0] == entry[0].lower()) == small])
+            for small in (True, False)
         )
-        self._has_capital = np.array([entry[0] for entry in entries], np.bool_)
-        self._classes = np.array([entry[2] for entry in entries], np.int32)
-        self._phrases = phrases_of([entry[3] for entry in entries], np.arange(len(entries)) + 1)
 
     def apply(
         self, tokens: Tokens, names: Indices, confidences: Doubles | None
@@ -58,11 +57,20 @@ class AlwaysTag:
         ids, _, words = vocabulary(tokens)
         folded: Keys = words.folded_keys[ids]
         bounds = tokens.sentence_bounds[tokens.document_bounds]
-        firsts, stops, values = match_all(self._phrases, folded, bounds).T
+        capitalised = match_all(self._capitalised, folded, bounds)
+        firsts, stops, _ = capitalised.T
         capitals = bounds_of(words.form_keys[ids] != folded)
-        cased = tokens.sentence_case[owners_of(tokens.sentence_bounds)[firsts]] & ch.UPPER != 0
-        miscased = self._has_capital[values - 1] & cased & (capitals[stops] == capitals[firsts])
-        glued = np.append(tokens.glued, False)
-        documents = np.searchsorted(bounds, firsts, side="right") - 1
-        rows = np.column_stack([documents, firsts, stops, self._classes[values - 1]])
-        return np.asarray(rows[~(miscased | glued[firsts] | glued[stops])], np.int32)
+        caseless = tokens.sentence_case[owners_of(tokens.sentence_bounds)[firsts]] & ch.UPPER == 0
+        capitalised = capitalised[caseless | (capitals[stops] > capitals[firsts])]
+        glued, rows, free = np.append(tokens.glued, False), [], 0
+        matches = [*capitalised.tolist(), *match_all(self._small, folded, bounds).tolist()]
+        for first, stop, name_class in sorted(matches, key=lambda match: (match[0], -match[1])):
+            if first >= free and not (glued[first] or glued[stop]):
+                rows.append((bisect_right(bounds, first) - 1, first, stop, name_class))
+                free = stop
+        return np.array(rows, np.int32).reshape(-1, 4)
+
+
+def _phrases(entries: Sequence[tuple[str, int]]) -> Phrases:
+    names, sources = with_and_without_stop([name for name, _ in entries])
+    return phrases_of(names, np.array([name_class for _, name_class in entries])[sources])

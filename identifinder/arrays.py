@@ -1,6 +1,7 @@
 """Names for the array types that pass between modules."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,9 @@ Doubles = NDArray[np.float64]
 FixedPoint = NDArray[np.int16]
 Mask = NDArray[np.bool_]
 Array = NDArray[Any]
+
+# For kernels, where mixing signed and unsigned integers silently makes a float.
+signed: Callable[[Any], int] = cast(Any, np.int64)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> Array:

@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 
 class Passage(NamedTuple):
     source: str | Document
-    index: int  # of the source in the stream
+    number: int  # of the source in the stream
     content: str | Document
     offset: int
     last: bool

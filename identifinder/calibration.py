@@ -8,28 +8,27 @@ from identifinder.arrays import Array, Doubles, Mask
 
 # Single floats cannot tell probabilities nearer to one than this.
 _EDGE = 1e-7
-# Draws a fit on few names toward leaving the probabilities as they are.
-_PRIOR_STRENGTH = 2.0
+# How firmly the slope and the intercept keep to the prior, which matters with few names.
+_PRIOR_STRENGTH = np.array([30.0, 4.0])
 _NEWTON_STEPS = 25
 
 
 class Calibration(NamedTuple):
-    slope: float = 1.0
-    intercept: float = 0.0
+    slope: float
+    intercept: float
 
     def apply(self, probabilities: Array) -> Doubles:
         return _sigmoid(self.slope * _logit(probabilities) + self.intercept)
 
 
-def calibrate(probabilities: Doubles, correct: Mask) -> Calibration:
+def calibrate(probabilities: Doubles, correct: Mask, prior: Calibration) -> Calibration:
     """A logistic regression of being right on the log odds, by damped Newton steps."""
     inputs = np.column_stack([_logit(probabilities), np.ones(len(probabilities))])
-    prior = np.array(Calibration())
     weights = np.zeros(2)
     for _ in range(_NEWTON_STEPS):
         fitted = _sigmoid(inputs @ weights)
-        gradient = inputs.T @ (fitted - correct) + _PRIOR_STRENGTH * (weights - prior)
-        hessian = (inputs.T * (fitted * (1 - fitted))) @ inputs + _PRIOR_STRENGTH * np.eye(2)
+        gradient = inputs.T @ (fitted - correct) + _PRIOR_STRENGTH * (weights - np.array(prior))
+        hessian = (inputs.T * (fitted * (1 - fitted))) @ inputs + np.diag(_PRIOR_STRENGTH)
         step = np.linalg.solve(hessian, gradient)
         weights -= step / max(1.0, float(np.abs(step).max()))
     # A higher probability must never give a lower confidence.

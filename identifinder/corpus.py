@@ -32,8 +32,8 @@ class Corpus:
     unannotated: Mask  # [sentence, class] classes that may hide among its NOT_A_NAME tokens
     word_ids: Indices  # [token] into words
     words: Words
-    word_tokens: Tokens  # with word_firsts, where each word's characters are
-    word_firsts: Indices
+    word_firsts: Indices  # [word] its first token, before any selection
+    cut: Mask  # [token] it starts inside a word, where only a label could have cut it
 
     @property
     def class_count(self) -> int:
@@ -74,6 +74,11 @@ class Corpus:
         )
         return np.asarray(folds[firsts[copies]], np.int32)
 
+    def findable(self, firsts: Array, stops: Array) -> Mask:
+        """Whether tagging could give these spans: it cuts no word."""
+        cut = np.append(self.cut, False)
+        return np.asarray(~(cut[firsts] | cut[stops]))
+
     def select(self, sentences: Mask) -> "Corpus":
         """The chosen sentences, in their documents. ``words`` stays whole."""
         tokens, kept = self.tokens, sentences[self.sentence_ids]
@@ -93,14 +98,17 @@ class Corpus:
             opens=self.opens[kept],
             unannotated=self.unannotated[sentences],
             word_ids=self.word_ids[kept],
+            cut=self.cut[kept],
         )
 
 
 def build_corpus(documents: Sequence[Document], labels: Sequence[str]) -> Corpus:
     """Tokens are cut at the edges of entities, and no sentence ends inside one."""
-    tokens = scan(documents)
+    tokens = whole = scan(documents)
     entities, gaps = _spans(documents, labels, tokens.offsets)
     tokens = _join_sentences(_cut_tokens(tokens, entities[:, :2].ravel()), entities)
+    cut = np.ones(len(tokens.starts), np.bool_)
+    cut[np.searchsorted(tokens.starts, whole.starts)] = False
     classes = np.zeros(len(tokens.starts), np.int32)
     _paint(classes, *_covered(tokens, gaps), UNKNOWN)
     firsts, stops = _covered(tokens, entities)
@@ -116,7 +124,7 @@ def build_corpus(documents: Sequence[Document], labels: Sequence[str]) -> Corpus
     unannotated = unannotated[owners_of(tokens.document_bounds)]
     word_ids, word_firsts, words = vocabulary(tokens)
     return Corpus(
-        tokens, tuple(labels), classes, opens, unannotated, word_ids, words, tokens, word_firsts
+        tokens, tuple(labels), classes, opens, unannotated, word_ids, words, word_firsts, cut
     )
 
 

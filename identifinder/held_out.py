@@ -50,6 +50,7 @@ def assess(
         return (firsts.astype(np.int64) * size + stops) * corpus.class_count + classes
 
     correct = np.isin(keys(firsts, stops, classes), keys(*corpus.names.T))
+    correct &= corpus.findable(firsts, stops)
     gold = corpus.classes[firsts]
     hidden = (gold == NOT_A_NAME) & corpus.unannotated[corpus.sentence_ids[firsts], classes]
     judged = ~hidden & (gold != UNKNOWN)

@@ -1,21 +1,18 @@
-"""The decorator for compiled kernels, with a compile cache that cannot break a run."""
+"""The decorators for compiled code."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from types import FunctionType, ModuleType
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache, NullCache
-from numba.core.runtime import rtsys
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 
-from identifinder.progress import announce
+from identifinder.jit_cache import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = __name__.partition(".")[0]
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -24,7 +21,9 @@ def kernel(function: Function) -> Function:
     Giving up allocation drops numba's reference counting, which would otherwise cost an atomic
     operation for every array passed between kernels.
     """
-    return _compile(function, _nrt=False)
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    dispatcher._cache = cache_for(function)
+    return cast(Function, dispatcher)
 
 
 def subroutine(function: Function) -> Function:
@@ -35,11 +34,6 @@ def subroutine(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A subroutine that is merged into its callers."""
     return _internal(function, forceinline=True)
-
-
-def allocating_kernel(function: Function) -> Function:
-    """A kernel that may create arrays."""
-    return _compile(function)
 
 
 def specialised(function: Function, *arguments: object) -> Function:
@@ -55,69 +49,42 @@ class _Subroutine(numba.core.registry.CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(plain, keywords)
 
 
+class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Stays LLVM's intermediate code until a kernel links it in.
+
+    numba would optimise it and make machine code at every level of calls, and run none of that.
+    """
+
+    @property
+    def codegen(self) -> Any:
+        # Only Python's entry to a function needs its environment, and this has none.
+        return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _LinkOnlyCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
 def _internal(function: Function, forceinline: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return function
-    options = {"nopython": True, "_nrt": False, "error_model": "numpy", "forceinline": forceinline}
-    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, _Subroutine(function, targetoptions=options | wrappers))
-
-
-def _compile(function: Function, **options: bool) -> Function:
-    dispatcher = numba.njit(
-        function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+    options = {"nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline, **_OPTIONS}
+    return cast(
+        Function,
+        _Subroutine(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler),
     )
-    # With no writable folder numba raises; compiling in every process still works.
-    try:
-        dispatcher._cache = _ForgivingCache(function)
-    except (RuntimeError, OSError):
-        dispatcher._cache = _NoCache()
-    return cast(Function, dispatcher)
-
-
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """Takes a damaged entry as missing, and notices edits to the modules a kernel draws on."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        self._cache_file._source_stamp = _source_stamp(self._py_func.__globals__)
-        try:
-            # numba would first import all that it needs to compile, SciPy included, which takes
-            # as long as the rest of start-up. Our kernels need only its runtime to run.
-            rtsys.initialize(context)
-            compiled = self._load_overload(signature, context)
-        except Exception:
-            compiled = None
-            with suppress(OSError):
-                self.flush()
-        if compiled is None:
-            _announce_once("Compiling for this machine; later runs reuse the result.")
-        return compiled
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
-
-
-class _NoCache(NullCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> None:
-        _announce_once("Compiling; set NUMBA_CACHE_DIR to a writable folder to keep the result.")
-
-
-_announce_once = cache(announce)
-
-
-def _source_stamp(namespace: dict[str, Any]) -> list[tuple[float, int]]:
-    """Time and size of a module's file and of every file of ours whose kernels it imports."""
-    files: set[str] = set()
-    pending = [namespace]
-    while pending:
-        names = pending.pop()
-        if names["__file__"] in files:
-            continue
-        files.add(names["__file__"])
-        for value in list(names.values()):
-            if isinstance(value, ModuleType) and value.__name__.startswith(f"{_PACKAGE}."):
-                pending.append(vars(value))
-            elif isinstance(value, numba.core.dispatcher.Dispatcher):
-                pending.append(cast(FunctionType, value.py_func).__globals__)
-    return [(status.st_mtime, status.st_size) for status in map(os.stat, sorted(files))]

@@ -86,7 +86,12 @@ def store_scaled(_: Any, array: Any, index: Any, run: Any, scale: Any) -> Any:
         pointer = _pointer(context, builder, signature, arguments, RUN)
         factor = _as_lanes(context, builder, arguments[3], scale, _LanesType(array.dtype, RUN))
         builder.store(
-            builder.fmul(builder.sitofp(arguments[2], factor.type), factor), pointer, align=1
+            builder.fmul(
+                builder.sitofp(builder.sext(arguments[2], ir.VectorType(_INT32, RUN)), factor.type),
+                factor,
+            ),
+            pointer,
+            align=1,
         )
         return context.get_dummy_value()
 

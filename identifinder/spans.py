@@ -34,7 +34,7 @@ def joined(results: Iterable[Tagged], labels: tuple[str, ...], confidence: bool)
     places = [np.empty((3, 0), np.int64)]
     classes, confidences = [np.empty(0, np.int32)], [np.empty(0)]
     for batch, spans in results:
-        indices = np.array([passage.index for passage in batch])[spans.document]
+        indices = np.array([passage.number for passage in batch])[spans.document]
         offsets = np.array([passage.offset for passage in batch])[spans.document]
         places.append(np.stack([indices, spans.start + offsets, spans.end + offsets]))
         classes.append(spans.label)
@@ -60,7 +60,14 @@ def documents(results: Iterable[Tagged]) -> Iterator[Document]:
 def with_entities(source: str | Document, entities: list[Entity]) -> Document:
     if isinstance(source, str):
         return Document(source, entities)
-    return replace(source, entities=entities, labelled=True, classes=None, unlabelled_spans=())
+    return replace(
+        source,
+        entities=entities,
+        fields=dict(source.fields),
+        labelled=True,
+        classes=None,
+        unlabelled_spans=(),
+    )
 
 
 def _entities(batch: list[Passage], spans: Spans) -> list[Entity]:

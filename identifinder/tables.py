@@ -6,14 +6,14 @@ Model files store keys made by ``mix``, so it must never change.
 import numpy as np
 
 from identifinder import lanes
-from identifinder.arrays import Codes, Counts, Indices, Keys
+from identifinder.arrays import Bytes, Codes, Counts, Indices, Keys, signed
 from identifinder.jit import inlined, kernel
 
 MISSING = -1
 
 EMPTY_KEY = np.uint64(0x243F6A8885A308D3)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_HALF = np.uint64(32)
+_HALF, _LAST_THREE = np.uint64(32), np.uint64(61)
 
 
 @inlined
@@ -52,11 +52,19 @@ def empty_table(entries: int) -> Keys:
     return np.zeros((1 << max(2 * entries - 1, 1).bit_length(), 2), np.uint64)
 
 
-def table_of(keys: Keys, rows: Counts | None = None, *, sparse: bool = False) -> Keys:
+def table_of(keys: Keys, rows: Counts | None = None) -> Keys:
     """A table from each key to its row: by default the place where it first stands in ``keys``."""
-    table = empty_table(len(keys) * (2 if sparse else 1))
+    table = empty_table(len(keys))
     _insert_all(table, keys, np.arange(len(keys)) if rows is None else rows)
     return table
+
+
+def sieve_of(keys: Keys) -> Bytes:
+    """A bit for each key, in little enough memory to be tested at every token."""
+    sieve = np.zeros(2 << len(keys).bit_length(), np.uint8)
+    bits = (1 << (keys >> _LAST_THREE)).astype(np.uint8)
+    np.bitwise_or.at(sieve, (keys >> _HALF) & np.uint64(len(sieve) - 1), bits)
+    return sieve
 
 
 def distinct(keys: Keys) -> tuple[Indices, Indices]:
@@ -94,22 +102,14 @@ def prefetch_slot(table: Keys, key: np.uint64) -> None:
 @inlined
 def find(table: Keys, key: np.uint64) -> int:
     """The row of ``key``, or ``MISSING``."""
-    return np.int64(table[slot_of(table, key), 1]) - 1  # type: ignore[return-value]
+    return signed(table[slot_of(table, key), 1]) - 1
 
 
 @inlined
-def find_either_way(table: Keys, key: np.uint64) -> int:
-    """As ``find``, for a sparse table where a key is as likely there as not.
-
-    Two slots are tested without a branch, which the processor could not predict.
-    """
-    mask = np.uint64(table.shape[0] - 1)
-    first, second = key & mask, (key + np.uint64(1)) & mask
-    row = table[first, 1] * np.uint64(table[first, 0] == key)
-    row |= table[second, 1] * np.uint64(table[second, 0] == key)
-    if np.uint64(row == 0) * table[first, 1] * table[second, 1]:
-        return find(table, key)
-    return np.int64(row) - 1  # type: ignore[return-value]
+def may_hold(sieve: Bytes, key: np.uint64) -> int:
+    """One for the keys that the sieve was made of, and zero for nearly all others."""
+    byte = sieve[(key >> _HALF) & np.uint64(len(sieve) - 1)]
+    return signed(byte) >> signed(key >> _LAST_THREE) & 1
 
 
 @inlined
@@ -119,7 +119,7 @@ def intern(table: Keys, key: np.uint64, row: int) -> int:
     if not table[slot, 1]:
         table[slot, 0] = key
         table[slot, 1] = row + 1
-    return np.int64(table[slot, 1]) - 1  # type: ignore[return-value]
+    return signed(table[slot, 1]) - 1
 
 
 @kernel

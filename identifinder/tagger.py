@@ -116,7 +116,7 @@ class Tagger:
         """``[token, class]``: the model's probability that each token is in each class.
 
         Class 0 is "not a name", and the labels it was trained on follow. The tokens are the
-        document's own, if it has any, and else those of ``identifinder.text.tokenize``.
+        document's own, if it has any, and else those that ``tokenize`` finds in its text.
         """
         tokens = self._scan([text])
         posteriors = self._search(tokens, posteriors=True).posteriors

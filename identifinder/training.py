@@ -22,7 +22,14 @@ from identifinder.tagger import Tagger, load
 from identifinder.text.case import CASES, recase
 from identifinder.text.vocabulary import folded_words
 
-PRESETS = ("classic", "informative", "full")
+# What each preset's calibration comes to with plenty of data.
+_USUAL_CALIBRATION = {
+    "classic": Calibration(0.5, -0.5),
+    "informative": Calibration(0.5, -0.5),
+    "full": Calibration(0.3, -0.5),
+}
+PRESETS = tuple(_USUAL_CALIBRATION)
+_NOTABLE_SHARE = 0.05
 
 
 def train(
@@ -60,14 +67,20 @@ def train(
     counts = Counter(entity.label for document in examples for entity in document.entities)
     labels = _labels(counts, parent)
     if parent:
-        examples = _hiding_absent_labels(examples, counts, parent)
+        examples = _hiding_absent_labels(examples, parent)
     corpus = build_corpus(examples, labels)
     if not len(corpus.names):
         raise InputError("the training data has no entities")
+    if (lost := 1 - corpus.findable(*corpus.names.T[:2]).mean()) > _NOTABLE_SHARE:
+        warn(
+            f"{lost:.0%} of the names start or end inside a word, where tagging cannot find them: "
+            "give both the training data and the text to tag as tokens that are cut there"
+        )
     held = held_out_sentences(corpus) if dev is None else np.zeros(len(corpus.folds), np.bool_)
     held_out = corpus.select(held) if held.any() else None
     if dev is not None:
-        held_out = build_corpus(_known_labels_only(_labelled(dev, case, "dev"), labels), labels)
+        checks = _known_labels_only(_labelled(dev, case, "dev"), labels)
+        held_out = build_corpus(_hiding_absent_labels(checks, parent) if parent else checks, labels)
 
     model: Model
     assessment: Assessment | None
@@ -77,7 +90,7 @@ def train(
 
         model = train_classic(corpus)
         partial = train_classic(corpus.select(~held)) if held.any() else model
-        assessment = held_out and assess(partial, held_out)
+        assessment = assess(partial, held_out) if held_out else None
     elif preset == "informative":
         from identifinder.emissions.informative import train_informative
 
@@ -99,13 +112,15 @@ def train(
             seed=seed,
         )
 
-    calibration = Calibration(*parent.description.calibration) if parent else Calibration()
+    calibration = (
+        Calibration(*parent.description.calibration) if parent else _USUAL_CALIBRATION[preset]
+    )
     if assessment:
-        calibration = calibrate(assessment.probabilities, assessment.correct)
+        calibration = calibrate(assessment.probabilities, assessment.correct, calibration)
         where = "held-out" if dev is None else "dev"
         announce(f"F1 on the {assessment.gold_count:,} {where} names: {100 * assessment.f1:.1f}")
     else:
-        announce("Too few names to hold any out: F1 is unmeasured, and confidence uncalibrated.")
+        announce("Too few names to hold any out: F1 is unmeasured, and confidences are rough.")
     description = Description(
         preset=preset,
         labels=labels,
@@ -172,11 +187,9 @@ def _labels(counts: Counter[str], parent: Contents | None) -> tuple[str, ...]:
     return labels
 
 
-def _hiding_absent_labels(
-    documents: Sequence[Document], counts: Counter[str], parent: Contents
-) -> list[Document]:
+def _hiding_absent_labels(documents: Sequence[Document], parent: Contents) -> list[Document]:
     """A label of the base model that the new data never uses was not looked for there."""
-    present = frozenset(counts)
+    present = frozenset(entity.label for document in documents for entity in document.entities)
     if present.issuperset(parent.description.labels):
         return list(documents)
     return [replace(d, classes=present) if d.classes is None else d for d in documents]

@@ -13,7 +13,7 @@ from identifinder.commands import COMMANDS
 PACKAGE = Path(identifinder.__file__).parent
 # A module may import from its own layer's entry and from the layers before it.
 LAYERS = [
-    "arrays document errors files terminal progress jit lanes tables container",
+    "arrays document errors files terminal progress jit_cache jit lanes tables container",
     "text",
     "formats batching",
     "informativeness",

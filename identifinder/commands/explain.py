@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from identifinder.explanation import Choice, TokenExplanation
 
 # Each token's runner-up is a search of its whole sentence.
-_LONGEST_TEXT = 10_000
+_LONGEST_TEXT = 3000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from typing import Any
 
 from identifinder.commands.tag import load_tagger
@@ -17,11 +18,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     facts = _facts(arguments.name or arguments.model)
     if arguments.json:
-        print(json.dumps({name.replace(" ", "_"): fact for name, fact in facts.items()}, indent=2))
+        print(
+            json.dumps(
+                {re.sub("[ -]", "_", name.lower()): fact for name, fact in facts.items()}, indent=2
+            )
+        )
         return
     width = max(map(len, facts)) + 2
     for name, fact in facts.items():
-        print(printable(name.ljust(width) + _shown(fact).replace("\n", "\n" + " " * width)))
+        print(printable(name.ljust(width) + _shown(name, fact).replace("\n", "\n" + " " * width)))
 
 
 def _facts(model: str) -> dict[str, Any]:
@@ -41,11 +46,13 @@ def _facts(model: str) -> dict[str, Any]:
     }
 
 
-def _shown(fact: Any) -> str:
+def _shown(name: str, fact: Any) -> str:
     if isinstance(fact, dict):
         return ", ".join(f"{label} {count:,}" for label, count in fact.items()) or "none"
     if isinstance(fact, tuple):
         return ", ".join(fact)
     if isinstance(fact, int):
         return f"{fact:,}"
+    if name == "held-out F1" and fact is not None:
+        return f"{100 * fact:.1f}"
     return "not recorded" if fact is None else str(fact)

@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     started = time.perf_counter()
     _check_output(arguments)
-    documents = []
+    documents: list[Document] = []
     if arguments.files or not arguments.partial:
         documents += track(options.input_documents(arguments), "Reading", "documents")
     for path in arguments.partial:
@@ -116,8 +116,6 @@ def _check_output(arguments: argparse.Namespace) -> None:
         raise InputError("a model needs the name of a file", output)
     if not os.path.isdir(os.path.dirname(output) or "."):
         raise InputError("no such folder", output)
-    inputs = [*arguments.files, *arguments.partial, *arguments.unlabelled, *(arguments.dev or ())]
-    if os.path.exists(output) and any(
-        os.path.exists(p) and os.path.samefile(p, output) for p in inputs
-    ):
-        raise InputError("the model would overwrite its own data", output)
+    lists = [path for _, path in arguments.gazetteer]
+    data = [*arguments.files, *arguments.partial, *arguments.unlabelled, *(arguments.dev or ())]
+    options.refuse_overwriting(output, [*data, *lists, arguments.lexicon])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Indices, Scores
+from identifinder.arrays import Indices, Scores, signed
 from identifinder.decoding.lattice import NOT_A_NAME, OPEN, Lattice, empty_lattice
 from identifinder.decoding.posteriors import (
     BACKWARD,
@@ -71,7 +71,7 @@ def decode_sentence(
 
     Its names are put after the ``count`` found so far. Returns the new count.
     """
-    first = np.int64(tokens.sentence_bounds[sentence])
+    first = signed(tokens.sentence_bounds[sentence])
     length = tokens.sentence_bounds[sentence + 1] - first
     emissions, trellis, names = search.lattice.emissions, search.trellis, search.names
     if len(search.record):
@@ -86,9 +86,9 @@ def decode_sentence(
         if trellis.classes[token] != NOT_A_NAME:
             if trellis.opens[token]:
                 names[count, DOCUMENT], names[count, CLASS] = document, trellis.classes[token]
-                names[count, FIRST] = first + np.int64(token)
+                names[count, FIRST] = first + signed(token)
                 count += 1
-            names[count - 1, STOP] = first + np.int64(token) + 1
+            names[count - 1, STOP] = first + signed(token) + 1
     if len(search.posteriors) or (len(search.probabilities) and count > earlier):
         _add_probabilities(search, first, length, earlier, count)
     return count

@@ -10,7 +10,14 @@ from identifinder.informativeness import Statistics, collect
 from identifinder.informativeness.buckets import buckets
 from identifinder.informativeness.collection import inferred_bounds
 from identifinder.lexicon import Lexicon
-from identifinder.text.phrases import PREFIX, Phrases, phrase_keys, phrase_table, phrases_of
+from identifinder.text.phrases import (
+    PREFIX,
+    Phrases,
+    phrase_keys,
+    phrase_table,
+    phrases_of,
+    with_and_without_stop,
+)
 from identifinder.text.scanner import Tokens
 from identifinder.text.vocabulary import describe
 
@@ -44,7 +51,7 @@ def with_gazetteers(
     memberships: dict[int, frozenset[str]] = {}
     prefixes = []
     for label, names in gazetteers.items():
-        whole, beginnings = phrase_keys(names)
+        whole, beginnings = phrase_keys(with_and_without_stop(names)[0])
         prefixes.append(beginnings)
         for key in whole.tolist():
             memberships[key] = memberships.get(key, frozenset()) | {label}

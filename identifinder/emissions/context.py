@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Counts, Indices, Keys
+from identifinder import lanes
+from identifinder.arrays import Counts, Indices, Keys, signed
 from identifinder.emissions.word_features import (
     ALL_CAPITALS,
     CAPITALISED,
@@ -18,9 +19,9 @@ from identifinder.emissions.word_features import (
     SMALL,
 )
 from identifinder.jit import inlined, subroutine
-from identifinder.tables import key_of, mix
+from identifinder.tables import key_of, may_hold, mix, prefetch_slot
 from identifinder.text import characters as ch
-from identifinder.text.phrases import Phrases, is_phrase, longest_match, may_begin_phrase, pair_key
+from identifinder.text.phrases import Phrases, is_phrase, longest_match, pair_key
 from identifinder.text.scanner import Tokens
 
 WINDOW, COMPOUND, DOCUMENT, PHRASE = range(4)
@@ -40,6 +41,8 @@ _MENTION[SMALL] += 1 << _WITHOUT_CAPITAL
 
 _COUNTS, _DEFINITION = range(2)
 _DEFINING_SUFFIX = 4
+# A bit for each pair of kinds like that of "(TS".
+_MAY_DEFINE = sum(1 << (PUNCTUATION * KINDS + kind) for kind in (ALL_CAPITALS, NUMBER))
 
 _SENTENCE_CASES = 4
 _PLACES = 4
@@ -66,8 +69,9 @@ class Context(NamedTuple):
 
 
 def empty_context(length: int) -> Context:
-    keys = np.zeros((3, length), np.uint64)
-    return Context(np.zeros((length, len(GROUPS)), np.int32), *keys, np.zeros(length + 1, np.int32))
+    folded, pairs, definitions = np.zeros((3, length), np.uint64)
+    rows, candidates = np.zeros((length, len(GROUPS)), np.int32), np.zeros(length + 1, np.int32)
+    return Context(rows, folded, pairs, definitions, candidates)
 
 
 def table_size(list_count: int) -> int:
@@ -86,14 +90,20 @@ def note_word(
 @inlined
 def count_mentions(tokens: Tokens, first: int, words: Words, ids: Indices) -> bool:
     """Count the words of the document that starts at token ``first``. Returns if it uses case."""
+    for token in range(len(ids)):
+        lanes.prefetch(words.mentions, (_packed(words, ids, token) >> _FOLDED_SHIFT, 0))
     has_case, before = False, EDGE
     for token in range(len(ids)):
         packed = _packed(words, ids, token)
         kind, folded = packed & (KINDS - 1), np.uint64(packed >> _FOLDED_SHIFT)
         words.mentions[folded, _COUNTS] += _MENTION[kind]
         has_case |= kind == SMALL
-        defines = _may_abbreviate(kind) & (before == PUNCTUATION) & (1 < token < len(ids) - 1)
-        if defines and not words.mentions[folded, _DEFINITION]:
+        pattern = before * KINDS + kind
+        if (
+            _MAY_DEFINE >> pattern & 1
+            and 1 < token < len(ids) - 1
+            and not words.mentions[folded, _DEFINITION]
+        ):
             words.mentions[folded, _DEFINITION] = _definition(tokens, first + token)
         before = kind
     return has_case
@@ -137,7 +147,7 @@ def fill_context(
     found: Context,
 ) -> None:
     """``ids`` are the words of the sentence. This runs for every token, so it avoids branches."""
-    first, length, rows = np.int64(tokens.sentence_bounds[sentence]), len(ids), found.rows
+    first, length, rows = signed(tokens.sentence_bounds[sentence]), len(ids), found.rows
     case = _case(tokens.sentence_case[sentence], has_case)
     before, packed, links, candidates = EDGE, _packed(words, ids, 0), 0, 0
     previous_key, was_phrase = words.facts[EDGE, FOLDED_KEY], 0
@@ -163,7 +173,7 @@ def fill_context(
         key = found.folded_keys[place] = words.facts[np.uint64(ids[place]), FOLDED_KEY]
         pair = found.pair_keys[place] = pair_key(previous_key, key)
         found.candidates[np.uint64(candidates)] = token - 1
-        candidates += (may_begin_phrase(phrases, pair) | was_phrase) & (token > 0)
+        candidates += (may_hold(phrases.sieve, pair) | was_phrase) & (token > 0)
         before, previous_key, was_phrase = kind, key, int(packed & _IS_PHRASE != 0)
         packed = following
     found.candidates[candidates] = length - 1
@@ -172,9 +182,13 @@ def fill_context(
 
 @inlined
 def _mark_phrases(phrases: Phrases, length: int, candidates: int, found: Context) -> None:
+    for candidate in range(candidates):
+        first = signed(found.candidates[candidate])
+        prefetch_slot(phrases.table, key_of(found.folded_keys[first]))
+        prefetch_slot(phrases.table, found.pair_keys[min(first + 1, length - 1)])
     free = 0
     for candidate in range(candidates):
-        first = np.int64(found.candidates[candidate])
+        first = signed(found.candidates[candidate])
         if first >= free:
             free, name_list = longest_match(phrases, found.folded_keys, first, length)
             for token in range(first, free):
@@ -184,7 +198,7 @@ def _mark_phrases(phrases: Phrases, length: int, candidates: int, found: Context
 
 @inlined
 def _packed(words: Words, ids: Indices, token: int) -> int:
-    return np.int64(words.facts[np.uint64(ids[np.uint64(token)]), PACKED])  # type: ignore[return-value]
+    return signed(words.facts[np.uint64(ids[np.uint64(token)]), PACKED])
 
 
 @inlined

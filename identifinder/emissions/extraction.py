@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Bytes, Codes, Indices, Keys, Mask, bounds_of, owners_of
+from identifinder.arrays import Bytes, Codes, Indices, Keys, Mask, bounds_of, owners_of, signed
 from identifinder.emissions import context
 from identifinder.emissions.vectors import casing
 from identifinder.emissions.word_features import (
@@ -107,7 +107,7 @@ def _describe_words(
     words: WordFeatures,
 ) -> None:
     for word in range(len(starts)):
-        setting = np.int64(settings[word])
+        setting = signed(settings[word])
         words.kinds[word], words.entries[word], words.folded_keys[word] = describe_word(
             codes, table, starts[word], ends[word], setting, knowledge, spelling, words.keys[word]
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder import lanes
-from identifinder.arrays import Bytes, Indices, Mask, Scores
+from identifinder.arrays import Bytes, Indices, Mask, Scores, signed
 from identifinder.corpus import UNKNOWN
 from identifinder.decoding.lattice import CLOSE, CONTINUE, NOT_A_NAME, OPEN, Lattice, empty_lattice
 from identifinder.decoding.posteriors import (
@@ -109,8 +109,8 @@ def fit_sentences(
     """Take one step for each ``order[index, (view, sentence)]``."""
     pending = 0
     for index in range(len(order)):
-        view, sentence = np.int64(order[index, 0]), np.int64(order[index, 1])
-        first = np.int64(examples.sentence_bounds[sentence])
+        view, sentence = signed(order[index, 0]), signed(order[index, 1])
+        first = signed(examples.sentence_bounds[sentence])
         length = examples.sentence_bounds[sentence + 1] - first
         noise = mix(key_of(seed), index)
         _choose_rows(examples, view, first, length, noise, settings.dropout, scratch.active)
@@ -128,7 +128,7 @@ def fit_sentences(
 
 @inlined
 def _neighbour(examples: Examples, view: int, first: int, length: int, place: int) -> int:
-    return np.int64(examples.word_ids[view, first + place]) if 0 <= place < length else EDGE  # type: ignore[return-value]
+    return signed(examples.word_ids[view, first + place]) if 0 <= place < length else EDGE
 
 
 @inlined
@@ -156,12 +156,12 @@ def _choose_rows(
         dropped, count = _dropped(mix(noise, token), dropout), one
         for position in range(_POSITIONS):
             word = np.uint64(
-                _neighbour(examples, view, first, length, np.int64(token) + _OFFSETS[position])
+                _neighbour(examples, view, first, length, signed(token) + _OFFSETS[position])
             )
             for column in range(np.uint64(bounds[position]), np.uint64(bounds[position + 1])):
                 row = active[token, count] = examples.word_rows[word, column]
                 count += np.uint64(row != MISSING) & ~(dropped >> (column % np.uint64(64)))
-        dropped, place = _dropped(mix(~noise, token), dropout), first + np.int64(token)
+        dropped, place = _dropped(mix(~noise, token), dropout), first + signed(token)
         for block in range(examples.context_rows.shape[2]):
             row = examples.context_rows[view, place, block]
             active[token, count] = row

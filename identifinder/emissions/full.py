@@ -16,10 +16,10 @@ from identifinder.emissions.scoring import Tables, empty_cache, tag_batch
 from identifinder.emissions.vectors import CASINGS, input_bounds
 from identifinder.emissions.weights import StoredWeights, pair_sums, row_counts
 from identifinder.emissions.word_features import OFFSETS, Knowledge
-from identifinder.errors import ModelError
+from identifinder.errors import ModelError, warn
 from identifinder.lanes import padded
 from identifinder.lexicon import Lexicon
-from identifinder.tables import table_of
+from identifinder.tables import sieve_of, table_of
 from identifinder.text.phrases import Phrases, index_phrases
 from identifinder.text.scanner import Tokens
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from identifinder.informativeness import Statistics
 
 _LEXICON = "lexicon/"
+_FEWEST_DOCUMENTS = 20
 # Room for a passage of raw text, so that a decoder is made only once.
 _USUAL_DOCUMENT = 1 << 15
 
@@ -53,7 +54,8 @@ class FullModel:
         return Tables(
             weights,
             table_of(weights.feature_keys, firsts << 8 | weights.feature_positions),
-            table_of(weights.pair_keys, sparse=True),
+            table_of(weights.pair_keys),
+            sieve_of(weights.pair_keys),
             pair_sums(weights),
             input_bounds(len(weights.vector_centre)),
             weights.switches + legal_switches(self.class_count),
@@ -73,7 +75,10 @@ class FullModel:
     def adapt(self, statistics: "Statistics") -> "FullModel":
         from identifinder.emissions.collection import collection_buckets
 
-        buckets = collection_buckets(statistics, fallback=self.knowledge.buckets)
+        if statistics.total_documents < _FEWEST_DOCUMENTS:
+            warn(f"word statistics need {_FEWEST_DOCUMENTS} documents, so adapting changes nothing")
+            return self
+        buckets = collection_buckets(statistics, self.knowledge.buckets)
         return replace(self, knowledge=self.knowledge._replace(buckets=buckets))
 
     def summary(self) -> dict[str, str | int | float]:

@@ -46,8 +46,12 @@ def index_lexicon(lexicon: Lexicon | None) -> LexiconIndex:
         empty_table(len(words.form_keys)),
         words.form_keys,
         np.full(len(words.form_keys), MISSING, np.int32),
-        np.require(lexicon.vectors, requirements="CW") if lexicon else np.zeros((0, 0), np.uint8),
-        np.require(lexicon.traits, requirements="CW") if lexicon else np.zeros((0, 0), np.uint16),
+        np.require(lexicon.vectors, requirements=["C", "W"])
+        if lexicon
+        else np.zeros((0, 0), np.uint8),
+        np.require(lexicon.traits, requirements=["C", "W"])
+        if lexicon
+        else np.zeros((0, 0), np.uint16),
         np.array([names.index(name) if name in names else MISSING for name in TRAITS], np.int32),
     )
     _link_forms(index.table, words.folded_keys, index.other_forms)

@@ -85,7 +85,10 @@ def load_moves(table: Scores, row: int, lane: int) -> tuple[lanes.Lanes, lanes.L
 
 @inlined
 def add_moves(
-    table: Scores, row: int, lane: int, moves: tuple[lanes.Lanes, lanes.Lanes, lanes.Lanes]
+    table: Scores,
+    row: int | np.uint64,
+    lane: int,
+    moves: tuple[lanes.Lanes, lanes.Lanes, lanes.Lanes],
 ) -> None:
     lanes.add(table, (row, OPEN, lane), moves[0])
     lanes.add(table, (row, CONTINUE, lane), moves[1])

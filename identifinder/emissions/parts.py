@@ -60,7 +60,10 @@ def explain(model: "FullModel", tokens: Tokens) -> Explanation:
         parts[group] += weights.context_rows[found.context_rows[AS_WRITTEN, :, block]]
 
     no_switches = np.zeros_like(weights.switches[None])
-    lattices = {name: Lattice(rows / UNIT, no_switches) for name, rows in sorted(parts.items())}
+    lattices = {
+        name: Lattice(np.asarray(rows / UNIT, np.float32), no_switches)
+        for name, rows in sorted(parts.items())
+    }
     lattices["class switch"] = Lattice(np.zeros(shape, np.float32), model.tables.switches[None])
     known = in_hmm | (find_all(model.tables.features, keys[:, features.WORD]) != MISSING)
     return Explanation(lattices, known[ids], _informativeness(model, found, ids))

@@ -10,7 +10,16 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from identifinder import lanes
-from identifinder.arrays import Codes, FixedPoint, Indices, Keys, Scores, aligned_zeros
+from identifinder.arrays import (
+    Bytes,
+    Codes,
+    FixedPoint,
+    Indices,
+    Keys,
+    Scores,
+    aligned_zeros,
+    signed,
+)
 from identifinder.decoding.lattice import MOVES
 from identifinder.decoding.search import Search, decode_sentence
 from identifinder.emissions import context
@@ -38,8 +47,8 @@ from identifinder.tables import (
     MISSING,
     empty_table,
     find,
-    find_either_way,
     intern,
+    may_hold,
     mix,
     prefetch_slot,
 )
@@ -63,6 +72,7 @@ class Tables(NamedTuple):
     weights: StoredWeights
     features: Keys  # from a key to its first row times 256, plus its positions
     pairs: Keys
+    pair_sieve: Bytes
     pair_sums: FixedPoint
     input_bounds: Indices
     switches: Scores
@@ -81,6 +91,7 @@ class Cache(NamedTuple):
     # For the document in hand:
     ids: Indices  # [token]
     found: context.Context
+    pair_rows: Indices  # [token] into Tables.pair_sums
     # For the word in hand:
     spelling: Codes
     keys: Keys  # [template]
@@ -101,6 +112,7 @@ def empty_cache(tables: Tables, longest_document: int) -> Cache:
         context.Words(aligned_zeros((size, 2), np.uint64), np.zeros((size, 2), np.int64)),
         np.zeros(longest_document, np.int32),
         context.empty_context(longest_document),
+        np.zeros(longest_document, np.int32),
         spelling_buffer(),
         np.zeros(len(TEMPLATES), np.uint64),
         np.zeros(len(tables.weights.vector_centre), np.float32),
@@ -138,7 +150,7 @@ def _look_up_words(
 ) -> None:
     bounds = tokens.sentence_bounds
     base, stop = np.uint64(bounds[opening]), np.uint64(bounds[closing])
-    if cache.sizes[_WORDS] + np.int64(stop - base) > len(cache.rows):
+    if cache.sizes[_WORDS] + signed(stop - base) > len(cache.rows):
         for slot in range(len(cache.table)):
             cache.table[slot, 1] = cache.folded_table[slot, 1] = 0
         cache.sizes[_WORDS] = cache.sizes[_FOLDED_WORDS] = 0
@@ -151,6 +163,7 @@ def _look_up_words(
         for token in range(np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])):
             word = intern(cache.table, mix(tokens.keys[token], setting), cache.sizes[_WORDS])
             cache.ids[token - base] = word
+            lanes.prefetch(cache.words.facts, (word, 0))
             start, end = tokens.starts[token], tokens.ends[token]
             if word == cache.sizes[_WORDS]:
                 _add_word(tables, cache, tokens.codes, tokens.characters, start, end, setting)
@@ -161,25 +174,39 @@ def _look_up_words(
                 setting = INSIDE
 
 
+@inlined
+def _look_up_pairs(tables: Tables, cache: Cache, ids: Indices) -> None:
+    """Each loop also sets on its way the memory that the next one, or the sums, will need."""
+    keys, likely, count = cache.found.pair_keys, cache.found.candidates, np.uint64(0)
+    for token in range(np.uint64(len(ids))):
+        likely[count], cache.pair_rows[token] = token, 0
+        count += np.uint64(may_hold(tables.pair_sieve, keys[token]))
+    for index in range(count):
+        prefetch_slot(tables.pairs, keys[np.uint64(likely[index])])
+    for token in range(np.uint64(len(ids))):
+        for line in range(0, _POSITIONS * lanes.RUN, _CACHE_LINE):
+            lanes.prefetch(cache.rows, (ids[token], 0, 0, line))
+    for index in range(count):
+        place = np.uint64(likely[index])
+        cache.pair_rows[place] = find(tables.pairs, keys[place]) + 1
+        lanes.prefetch(tables.pair_sums, (cache.pair_rows[place], 0, 0))
+
+
 @subroutine
 def _fill_emissions(tables: Tables, cache: Cache, ids: Indices, emissions: Scores) -> None:
-    """The first two loops only set memory on its way, so that the sums do not wait for it."""
+    _look_up_pairs(tables, cache, ids)
     rows, contexts, length = cache.rows, tables.weights.context_rows, np.uint64(len(ids))
-    size, pairs, blocks = _MOVES * emissions.shape[2], cache.found.pair_keys, cache.found.rows
-    for token in range(length):
-        prefetch_slot(tables.pairs, pairs[token])
-        for line in range(0, _POSITIONS * lanes.RUN, _CACHE_LINE):
-            lanes.prefetch(rows, (ids[token], 0, 0, line))
-    for token in range(length):
-        pairs[token] = find_either_way(tables.pairs, pairs[token]) + 1
-        lanes.prefetch(tables.pair_sums, (pairs[token], 0, 0))
+    size, pairs, blocks = _MOVES * emissions.shape[2], cache.pair_rows, cache.found.rows
     for run in range(0, size, lanes.RUN):
         two_before = before = EDGE
-        word, after = np.int64(ids[0]), np.int64(ids[1]) if length > 1 else EDGE
+        word, after = signed(ids[0]), signed(ids[1]) if length > 1 else EDGE
         for token in range(length):
             ahead = token + np.uint64(2)
-            two_after = np.int64(ids[ahead]) if ahead < length else EDGE
+            two_after = signed(ids[ahead]) if ahead < length else EDGE
+            definition = cache.found.definitions[token]
+            defined = find(tables.pairs, definition) + 1 if definition else 0
             score = lanes.load(tables.pair_sums, (pairs[token], 0, run))
+            score += lanes.load(tables.pair_sums, (defined, 0, run))
             score += lanes.load(rows, (word, SELF, 0, run))
             score += lanes.load(rows, (before, BEFORE, 0, run))
             score += lanes.load(rows, (after, AFTER, 0, run))
@@ -187,11 +214,8 @@ def _fill_emissions(tables: Tables, cache: Cache, ids: Indices, emissions: Score
             score += lanes.load(rows, (two_after, TWO_AFTER, 0, run))
             for block in range(_BLOCKS):
                 score += lanes.load(contexts, (blocks[token, block], 0, run))
-            if cache.found.definitions[token]:
-                row = find(tables.pairs, cache.found.definitions[token]) + 1
-                score += lanes.load(tables.pair_sums, (row, 0, run))
             lanes.store_scaled(emissions, (token, 0, run), score, 1 / UNIT)
-            two_before, before, word, after = before, word, after, two_after  # type: ignore[assignment]
+            two_before, before, word, after = before, word, after, two_after
 
 
 @subroutine
@@ -219,12 +243,12 @@ def _add_word(
 
     # Each key gives way to the feature's first row and its positions, or to zero.
     for template in range(np.uint64(len(keys))):
-        keys[template] = max(find_either_way(tables.features, keys[template]), 0)
+        keys[template] = max(find(tables.features, keys[template]), 0)
         lanes.prefetch(features, (keys[template] >> np.uint64(8), 0, 0))
     if keys[HMM_WORD]:
         keys[HMM_UNKNOWN] = 0
     for template in range(np.uint64(len(keys))):
-        row, positions = np.int64(keys[template]) >> 8, np.int64(keys[template]) & 0xFF
+        row, positions = signed(keys[template]) >> 8, signed(keys[template]) & 0xFF
         while positions:
             for run in range(0, _MOVES * features.shape[2], lanes.RUN):
                 score = lanes.load(features, (row, 0, run))

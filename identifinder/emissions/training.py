@@ -80,7 +80,9 @@ class _Fit:
         steps = np.array_split(visits, passes * max(_LEAST_STEPS, tokens // _TOKENS_A_STEP))
         shares = np.linspace(recipe.schedule[stage], recipe.schedule[-1], len(steps)).tolist()
         for step, share in track(zip(steps, shares, strict=True), description, "steps", len(steps)):
-            rates = Rates(*(rate * share for rate in recipe.rates[:-1]), recipe.rates.damping)
+            rates = Rates(*(rate * share for rate in recipe.rates))._replace(
+                damping=recipe.rates.damping
+            )
             seed = int(self._random.integers(1 << 62))
             fit_sentences(
                 self._examples, step, seed, recipe.settings, rates, self._optimiser, self._scratch
@@ -104,7 +106,7 @@ def train_full(
     """
     recipe = RECIPE._replace(rates=_RATES_ON_A_BASE) if base else RECIPE
     statistics = collection.training_statistics(corpus.tokens, unlabelled)
-    buckets = collection.collection_buckets(statistics, base and base.knowledge.buckets)
+    buckets = collection.collection_buckets(statistics, base.knowledge.buckets if base else None)
     if base:
         lexicon, index, lists = (
             base.lexicon,
@@ -139,12 +141,15 @@ def train_full(
         weights = layout.stored(fit.weights, sentences[corpus.sentence_ids])
         return FullModel(improving.added(base.weights, weights) if base else weights, *known)
 
-    everything = np.ones_like(held)
     fit.run(np.flatnonzero(~held), 0, "Fitting")
-    measured = _choose_bias(model(~held), held_out) if held_out and held.any() else (0.0, None)
+    bias, assessment = 0.0, None
+    if held_out and held.any():
+        bias, assessment = _choose_bias(model(~held), held_out)
     fit.run(np.append(np.arange(len(held)), np.flatnonzero(held)), 1, "Fitting everything")
-    result = model(everything)
-    return result, *(_choose_bias(result, held_out) if held_out and not held.any() else measured)
+    result = model(np.ones_like(held))
+    if held_out and not held.any():
+        bias, assessment = _choose_bias(result, held_out)
+    return result, bias, assessment
 
 
 def _choose_bias(model: FullModel, held_out: Corpus) -> tuple[float, Assessment]:

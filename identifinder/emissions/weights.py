@@ -47,10 +47,10 @@ def pack_features(keys: Keys, positions: Array, rows: Array) -> tuple[Keys, Byte
     return keys[new_key], masks.astype(np.uint8), fixed_point(summed)
 
 
-def unpack_features(weights: StoredWeights) -> tuple[Keys, Array, Scores]:
+def unpack_features(weights: StoredWeights) -> tuple[Keys, Array, Array]:
     """The inverse of ``pack_features``."""
     features, positions = np.nonzero(_bits(weights.feature_positions))
-    return weights.feature_keys[features], positions, weights.feature_rows / np.float32(UNIT)
+    return weights.feature_keys[features], positions, weights.feature_rows.astype(np.float32) / UNIT
 
 
 def pack_pairs(keys: Keys, rows: Array) -> tuple[Keys, FixedPoint]:

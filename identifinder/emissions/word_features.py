@@ -21,7 +21,6 @@ INSIDE, SENTENCE_INITIAL, CASELESS = range(3)
 # Where a word stands from the token that it speaks for.
 OFFSETS = (0, -1, 1, -2, 2)
 SELF, BEFORE, AFTER, TWO_BEFORE, TWO_AFTER = range(len(OFFSETS))
-REACH = 2
 
 # A rough word feature, for crossing with others. EDGE is the pseudo-word beyond a sentence.
 EDGE, SMALL, PUNCTUATION, NUMBER, CAPITALISED, ALL_CAPITALS, INITIAL_CAPITAL, UNCASED = range(8)

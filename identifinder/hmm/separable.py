@@ -141,7 +141,7 @@ class SeparableHmm:
 
 def _smooth(count: Array, context: Array, outcomes: Array, back_off: Array) -> Array:
     """Relative frequency with weight c / (c + u), and the rest to ``back_off``."""
-    return (count + outcomes * back_off) / (context + outcomes)
+    return np.asarray((count + outcomes * back_off) / (context + outcomes))
 
 
 def _tally(rows: Array, classes: Array, size: int, class_count: int) -> Scores:

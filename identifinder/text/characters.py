@@ -4,7 +4,8 @@ import unicodedata
 
 import numpy as np
 
-from identifinder.arrays import Codes
+from identifinder.arrays import Codes, Mask
+from identifinder.jit import kernel
 from identifinder.text import rules
 
 SPACE = 1 << 0
@@ -59,14 +60,15 @@ _PLAIN = {"'": "‘’‚\u02bc", '"': "“”„«»", "-": "‐‑‒–−"}
 KIND, PLAIN, FOLDED = range(3)
 
 _ASCII = 128
+_STRIDE = 64
 _TABLE = np.zeros((0x110000, 3), np.uint32)
 _filled = np.zeros(len(_TABLE), np.bool_)
 
 
 def encode(text: str) -> Codes:
     """The code points of ``text``, and a final zero at which scanning stops."""
-    # A bytearray, because numba compiles again for read-only arrays.
-    return np.frombuffer(bytearray(text + "\0", "utf-32-le", "surrogatepass"), np.uint32)
+    # NumPy's strings are UTF-32, and it widens many times faster than the codec.
+    return np.array([text], f"U{len(text) + 1}").view(np.uint32)
 
 
 def decode(codes: Codes) -> str:
@@ -80,11 +82,21 @@ def table_for(text: str, codes: Codes) -> Codes:
     """
     if not _filled[0]:
         _fill(np.arange(_ASCII, dtype=np.uint32))
-    if not text.isascii():
-        others = codes[codes >= _ASCII]
-        if len(new := others[~_filled[others]]):
-            _fill(np.array(list(set(new.tolist())), np.uint32))
+    if not text.isascii() and _any_unfilled(codes, _filled):
+        _fill(np.array(list(set(codes[~_filled[codes]].tolist())), np.uint32))
     return _TABLE
+
+
+@kernel
+def _any_unfilled(codes: Codes, filled: Mask) -> bool:
+    for start in range(0, len(codes), _STRIDE):
+        stretch, bits = codes[start : start + _STRIDE], np.uint32(0)
+        for position in range(np.uint64(len(stretch))):
+            bits |= stretch[position]
+        for position in range(len(stretch) if bits >= _ASCII else 0):
+            if not filled[stretch[position]]:
+                return True
+    return False
 
 
 def _fill(codes: Codes) -> None:

@@ -5,16 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Array, Bytes, Indices, Keys, owners_of
+from identifinder.arrays import Array, Bytes, Indices, Keys, owners_of, signed
 from identifinder.jit import inlined, kernel
-from identifinder.tables import EMPTY_KEY, MISSING, find, mix, mix_all, table_of
+from identifinder.tables import EMPTY_KEY, MISSING, find, may_hold, mix, mix_all, sieve_of, table_of
 from identifinder.text.scanner import scan
 from identifinder.text.vocabulary import vocabulary
 
 # The value of the first words of a phrase, if they are no phrase themselves.
 PREFIX = 0
-_SIEVE_BITS = 20
-_SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
 
 
 class Phrases(NamedTuple):
@@ -23,7 +21,7 @@ class Phrases(NamedTuple):
     table: Keys
     keys: Keys  # [row]
     values: Indices  # [row] positive, or PREFIX
-    sieve: Bytes  # a bit for each key's leading bits: small enough to test at every token
+    sieve: Bytes
 
 
 def phrase_keys(phrases: Sequence[str]) -> tuple[Keys, Keys]:
@@ -42,6 +40,18 @@ def phrase_keys(phrases: Sequence[str]) -> tuple[Keys, Keys]:
     return whole, beginnings
 
 
+def with_and_without_stop(names: Sequence[str]) -> tuple[list[str], Array]:
+    """Add "Acme Inc." for "Acme Inc" and the reverse, as a last word can take a full stop in.
+
+    Also returns the place in ``names`` that each came from.
+    """
+    others = [name[:-1] if name.endswith(".") else f"{name}." for name in names]
+    tokens = scan([*names, *others])
+    lengths = np.diff(tokens.sentence_bounds[tokens.document_bounds]).reshape(2, -1)
+    alike = np.flatnonzero(lengths[0] == lengths[1])
+    return [*names, *(others[index] for index in alike)], np.append(np.arange(len(names)), alike)
+
+
 def phrase_table(keys: Keys, values: Array) -> Phrases:
     """Of rows with the same key, the first counts."""
     keys, firsts = np.unique(keys, return_index=True)
@@ -49,9 +59,7 @@ def phrase_table(keys: Keys, values: Array) -> Phrases:
 
 
 def index_phrases(keys: Keys, values: Indices) -> Phrases:
-    sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
-    sieve[keys >> _SIEVE_SHIFT] = True
-    return Phrases(table_of(keys), keys, values, np.packbits(sieve, bitorder="little"))
+    return Phrases(table_of(keys), keys, values, sieve_of(keys))
 
 
 def phrases_of(phrases: Sequence[str], values: Array) -> Phrases:
@@ -67,16 +75,9 @@ def match_all(phrases: Phrases, folded_keys: Keys, bounds: Indices) -> Indices:
 
 
 @inlined
-def may_begin_phrase(phrases: Phrases, key: np.uint64) -> int:
-    """Zero if no phrase begins with the words that have this key."""
-    bit = key >> _SIEVE_SHIFT
-    return np.int64(phrases.sieve[bit >> np.uint64(3)]) >> np.int64(bit & np.uint64(7)) & 1  # type: ignore[return-value]
-
-
-@inlined
 def is_phrase(phrases: Phrases, folded_key: np.uint64) -> bool:
     key = mix(EMPTY_KEY, folded_key)
-    row = find(phrases.table, key) if may_begin_phrase(phrases, key) else MISSING
+    row = find(phrases.table, key) if may_hold(phrases.sieve, key) else MISSING
     return bool(row != MISSING and phrases.values[row] != PREFIX)
 
 
@@ -89,22 +90,22 @@ def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
 @inlined
 def longest_match(phrases: Phrases, folded_keys: Keys, first: int, limit: int) -> tuple[int, int]:
     """Where the longest phrase from ``first`` stops, and its value; or ``first`` and PREFIX."""
-    key, stop, value = EMPTY_KEY, np.int64(first), np.int64(PREFIX)
+    key, stop, value = EMPTY_KEY, signed(first), signed(PREFIX)
     for token in range(first, limit):
         key = mix(key, folded_keys[token])
-        row = find(phrases.table, key)
+        row = find(phrases.table, key) if may_hold(phrases.sieve, key) else MISSING
         if row == MISSING:
             break
         if phrases.values[row] != PREFIX:
-            stop, value = token + 1, np.int64(phrases.values[row])
-    return stop, value  # type: ignore[return-value]
+            stop, value = token + 1, signed(phrases.values[row])
+    return stop, value
 
 
 @kernel
 def _match_all(phrases: Phrases, folded_keys: Keys, bounds: Indices, matches: Indices) -> int:
     count = 0
     for run in range(len(bounds) - 1):
-        token = np.int64(bounds[run])
+        token = signed(bounds[run])
         while token < bounds[run + 1]:
             stop, value = longest_match(phrases, folded_keys, token, bounds[run + 1])
             if value != PREFIX:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Array, Bytes, Codes, Indices, Keys, Mask, bounds_of
+from identifinder.arrays import Array, Bytes, Codes, Indices, Keys, Mask, bounds_of, signed
 from identifinder.document import Document, document_error
 from identifinder.jit import inlined, kernel, subroutine
 from identifinder.tables import EMPTY_KEY, hash_codes, mix
@@ -19,6 +19,9 @@ WHOLE_TOKEN = 1
 OPENS_SENTENCE = 2
 GIVEN_SENTENCES = 4
 START, END, ROLE = range(3)
+
+# Beside its case, a token that a sentence might start at, or end with.
+_AFTER_SPACES, _STOPS = 1, 2
 
 
 class Tokens(NamedTuple):
@@ -147,22 +150,23 @@ def fill_tokens(tokens: Tokens, regions: Regions) -> int:
 
 @inlined
 def _scan_region(tokens: Tokens, start: int, end: int, role: int, count: int) -> int:
-    """Until sentences are split, ``sentence_case`` holds the case of each token."""
+    """Until sentences are split, ``sentence_case`` holds the case and marks of each token."""
     codes, table = tokens.codes, tokens.characters
-    first, position = count, np.int64(start)
+    first, position, marks = count, signed(start), _AFTER_SPACES
     while position < end:
         kind = kind_at(codes, table, position)
         if kind & ch.SPACE:
-            position += 1
+            position, marks = position + 1, _AFTER_SPACES
             continue
         stop, key, kinds = position, EMPTY_KEY, 0
+        marks |= _STOPS * (kind & ch.SENTENCE_END != 0)
         while kind & ch.ALPHANUMERIC:
             key = mix(key, codes[np.uint64(stop)])
             kinds |= kind
             stop += 1
             kind = kind_at(codes, table, stop)
-        # Most tokens are letters followed by a space, and need none of the other rules.
-        if not kind & ch.SPACE:
+        # Most tokens are letters followed by a space or a comma, and need none of the other rules.
+        if not (kind & ch.SPACE or (stop > position and _is_plain_comma(codes, stop))):
             plain_end, stop = stop, token_end(codes, table, position)
             if stop != plain_end:
                 key, kinds = hash_codes(codes, position, stop), 0
@@ -171,10 +175,17 @@ def _scan_region(tokens: Tokens, start: int, end: int, role: int, count: int) ->
         token = np.uint64(count)
         tokens.starts[token], tokens.ends[token], tokens.keys[token] = position, stop, key
         tokens.glued[token] = role & WHOLE_TOKEN != 0 and count > first
-        tokens.sentence_case[token] = kinds & ch.CASED
-        count += 1
+        tokens.sentence_case[token] = kinds & ch.CASED | marks
+        count, marks = count + 1, 0
         position = stop + (codes[np.uint64(stop)] == ord(" "))
     return count
+
+
+@inlined
+def _is_plain_comma(codes: Codes, position: int) -> bool:
+    return bool(
+        codes[np.uint64(position)] == ord(",") and codes[np.uint64(position + 1)] == ord(" ")
+    )
 
 
 @inlined
@@ -186,9 +197,13 @@ def _split_sentences(
     region, last_region = regions.bounds[document], regions.bounds[document + 1]
     given = regions.spans[region, ROLE] & GIVEN_SENTENCES
     tokens.sentence_bounds[sentences] = first
-    case = tokens.sentence_case[first]
+    case = marks = tokens.sentence_case[first]
     stopped, line_first, widest = False, first, 0
     for token in range(np.uint64(first + 1), np.uint64(stop)):
+        earlier, marks = marks, tokens.sentence_case[token]
+        if not (given | stopped | earlier & _STOPS | marks & _AFTER_SPACES):
+            case |= marks
+            continue
         previous = token - np.uint64(1)
         start, end, following = tokens.starts[previous], tokens.ends[previous], tokens.starts[token]
         ends = False
@@ -206,20 +221,19 @@ def _split_sentences(
             line_breaks = _line_breaks(codes, table, end, following)
             if stopped or line_breaks:
                 ends = _ends_sentence(
-                    tokens, np.int64(token), line_first, widest, line_breaks, stopped
+                    tokens, signed(token), line_first, widest, line_breaks, stopped
                 )
                 ends &= not tokens.glued[token]
                 stopped &= not ends
                 if line_breaks:
                     widest = max(widest, end - tokens.starts[line_first]) * (line_breaks == 1)
-                    line_first = np.int64(token)
-        token_case = tokens.sentence_case[token]
+                    line_first = signed(token)
         if ends:
-            tokens.sentence_case[sentences] = case
+            tokens.sentence_case[sentences] = case & ch.CASED
             sentences += 1
             tokens.sentence_bounds[sentences] = token
-        case = token_case if ends else case | token_case
-    tokens.sentence_case[sentences] = case
+        case = marks if ends else case | marks
+    tokens.sentence_case[sentences] = case & ch.CASED
     return sentences + 1
 
 

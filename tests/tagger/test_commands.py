@@ -80,7 +80,7 @@ def test_dev_and_partial_files(run, data, tmp_path):
 
 @pytest.mark.parametrize(
     ("output", "message"),
-    [("no/m.idf", "no such folder"), ("data.jsonl", "its own data"), (".", "name of a file")],
+    [("no/m.idf", "no such folder"), ("data.jsonl", "input"), (".", "name of a file")],
 )
 def test_train_refuses_an_output_it_cannot_write(run, data, output, message):
     status, _, err = run("train", data, "-o", data.parent / output)

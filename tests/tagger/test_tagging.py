@@ -59,7 +59,8 @@ def test_a_document_keeps_its_tokens_and_fields_and_is_not_changed(each_tagger):
     edges = {edge for token in document.tokens for edge in token}
     assert tagged.entities
     assert all({entity.start, entity.end} <= edges for entity in tagged.entities)
-    assert document.entities == []
+    tagged.fields.clear()
+    assert (document.entities, document.fields) == ([], {"source": "x"})
     posteriors = each_tagger.posteriors(document)
     assert posteriors.sum(axis=1) == pytest.approx([1] * 5, abs=1e-4)
     assert each_tagger.labels[posteriors[0].argmax() - 1] == "PER"
@@ -133,6 +134,22 @@ def test_always_tag(full_tagger):
     )
     assert listed.labels == (*full_tagger.labels, "DRUG")
     assert "DRUG" not in dict(map(reversed, found(full_tagger.tag(text))))
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "expected"),
+    [
+        (["hepatitis B"], "She has hepatitis B.", "hepatitis B."),
+        (["Acme Corp."], "She left Acme Corp today", "Acme Corp"),
+        (["zolvaprine"], "Take zolvaprine.", "zolvaprine"),
+        (["New Zed", "zed"], "A new zed here", "zed"),
+        (["New Zed", "zed"], "A New Zed here", "New Zed"),
+    ],
+)
+def test_listed_names_are_found_beside_full_stops_and_longer_entries(
+    full_tagger, names, text, expected
+):
+    assert (expected, "X") in found(full_tagger.always_tag({"X": names}).tag(text))
 
 
 def test_adapt_gives_a_new_tagger(full_tagger):

@@ -3,7 +3,7 @@ import pytest
 from msgspec.structs import replace
 
 from identifinder import Document, Entity, IdentifinderWarning, InputError, evaluate, train
-from identifinder.calibration import calibrate
+from identifinder.calibration import Calibration, calibrate
 from identifinder.corpus import UNKNOWN, build_corpus
 from identifinder.text.case import recase
 from tests.made_up import NAMES, labelled_documents, small_lexicon
@@ -123,6 +123,20 @@ def test_a_base_model_learns_new_classes_and_keeps_the_old(full_tagger):
     assert improved.has_seen("London")
 
 
+def test_dev_data_need_not_label_the_classes_of_a_base(full_tagger):
+    people = only("PER", labelled_documents(seed=6))
+    improved = train(people[:30], base=full_tagger, dev=people[30:])
+    assert improved._contents.description.held_out_f1 > 0.9
+
+
+def test_names_inside_words_are_not_reported_as_found():
+    documents = [
+        Document(f"김철수는 {n}번 갔다.", [Entity(0, 3, "PER", "김철수")]) for n in range(60)
+    ]
+    with pytest.warns(IdentifinderWarning, match="100% of the names"):
+        assert train(documents, preset="classic")._contents.description.held_out_f1 == 0
+
+
 def test_corpus_cuts_tokens_at_entities_and_keeps_them_in_one_sentence():
     entities = [Entity(0, 11, "ORG", "Yahoo! Mail"), Entity(19, 21, "REF", "QX")]
     document = Document("Yahoo! Mail invoiceQX. Who knows", entities, unlabelled_spans=[(23, 26)])
@@ -144,9 +158,9 @@ def test_calibration_undoes_overconfidence():
     random = np.random.default_rng(0)
     log_odds = random.normal(1, 1.5, 5000)
     correct = random.random(5000) < 1 / (1 + np.exp(-log_odds))
-    assert calibrate(1 / (1 + np.exp(-(2 * log_odds + 1))), correct) == pytest.approx(
-        (0.5, -0.5), abs=0.08
-    )
+    assert calibrate(
+        1 / (1 + np.exp(-(2 * log_odds + 1))), correct, Calibration(1, 0)
+    ) == pytest.approx((0.5, -0.5), abs=0.08)
 
 
 def test_text_that_nobody_annotated_is_left_out_aloud():
@@ -170,7 +184,7 @@ def test_text_that_nobody_annotated_is_left_out_aloud():
             {"preset": "classic", "gazetteers": {"A": ["a"]}},
             "preset full",
         ),
-        ([Entity(0, 1, "A", "a")], {"gazetteers": {"A": "names.txt"}}, "list of strings"),
+        ([Entity(0, 3, "A", "abc")], {"gazetteers": {"A": "names.txt"}}, "list of strings"),
     ],
 )
 def test_bad_training_input_is_refused(entities, options, message):
