@@ -29,6 +29,15 @@ _RELATIVE = re.compile(
     r"(?: del año)?(?: ?(?:pasado|próximo))?,?",
     re.IGNORECASE,
 )
+_OFTEN_UNMARKED = {
+    "PERCENT": re.compile(rf"\b{_NUMERAL} ?(?:%|por (?:ciento|100)\b)"),
+    "TIME": re.compile(r"(?<=\blas )[0-2]?\d[.:][0-5]\d\b(?: horas| GMT)?"),
+}
+# A portfolio is part of a title, and the "Estado" of "golpe de Estado" is a common noun.
+_NO_NAME = re.compile(
+    r"(?:ministr[oa]|secretari[oa]|consejer[oa]|conseller|concejala?|titular)s? de (?=\w[^A-Z])"
+    r"|de (?=Estado\b)"
+)
 _MATCH_MINUTE = re.compile(r"m ?\. ?\d+|\d+'")
 
 
@@ -54,6 +63,7 @@ def documents(corpora: Path, *splits: str) -> Iterator[tuple[str, list[Sentence]
 def conventional(sentence: Sentence) -> list[Mention]:
     """The marks with amounts added to currencies, times told from dates, and "pasado" left out."""
     text = sentence.text
+    not_names = {match.end() for match in _NO_NAME.finditer(text)}
     mentions: list[Mention] = []
     for start, end, label in sentence.marks:
         if label == "MONEY":
@@ -61,11 +71,18 @@ def conventional(sentence: Sentence) -> list[Mention]:
             start = amount.start() if amount else end
         elif label == "DATE" and _CLOCK.fullmatch(text, start, end):
             label = "TIME"
+            end += len(" horas") * text.startswith(" horas", end)
         elif label == "DATE" and (core := _RELATIVE.fullmatch(text, start, end)):
             start, end = (end, end) if _MATCH_MINUTE.fullmatch(core[1]) else core.span(1)
+        elif label == "ORGANIZATION" and start in not_names:
+            continue
         if start < end and label != "OTHER":
             mentions.append((start, end, label))
-    return mentions
+    for label, pattern in _OFTEN_UNMARKED.items():
+        for match in pattern.finditer(text):
+            if not any(a < match.end() and match.start() < b for a, b, _ in sentence.marks):
+                mentions.append((*match.span(), label))
+    return sorted(mentions)
 
 
 def _label(leaf: ElementTree.Element) -> str | None:

@@ -20,13 +20,17 @@ _TITLE = re.compile(
     r"|Pope)\.?\s+)+(?=\w)",
     re.IGNORECASE,
 )
-_TRAILING = re.compile(r"(?:\s*['’][sS]|[\s,;:'’\"”(-])+$")
+_TRAILING = re.compile(r"[\s,;:'’\"”(-]+$")
+_POSSESSIVE = re.compile(r"\s*['’][sS]\W*$")
 _LEADING = re.compile(r"[\s,.;:\"“)-]+")
 _KEEPS_STOP = re.compile(r"(?:\.\w|\b(?:Inc|Corp|Co|Ltd|Jr|Sr|Bros))$", re.IGNORECASE)
 
 
-def names(text: str, mentions: Iterable[Sequence[Any]]) -> list[Mention]:
-    """The mentions that are names, less articles, titles and possessives. Handles are not names."""
+def names(text: str, mentions: Iterable[Sequence[Any]], *, by_hand: bool = False) -> list[Mention]:
+    """The mentions that are names, less articles, titles and possessives. Handles are not names.
+
+    People take in a possessive only where it belongs to the name, as in "Wendy's".
+    """
     kept: list[Mention] = []
     for start, end, label, *_ in mentions:
         if label not in _CLASS_OF or "@" in text[max(start - 1, 0) : end]:
@@ -35,8 +39,9 @@ def names(text: str, mentions: Iterable[Sequence[Any]]) -> list[Mention]:
         for prefix in (_LEADING, _TITLE if label == "PERSON" else _ARTICLE):
             if found := prefix.match(text, start, end):
                 start = found.end()
-        if found := _TRAILING.search(text, start, end):
-            end = found.start()
+        for suffix in (_TRAILING,) if by_hand else (_POSSESSIVE, _TRAILING):
+            if found := suffix.search(text, start, end):
+                end = found.start()
         if text[end : end + 1] == "." and _KEEPS_STOP.search(text[start:end]):
             end += 1
         if any(map(str.isalnum, text[start:end])) and not (kept and start < kept[-1][1]):

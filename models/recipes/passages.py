@@ -1,4 +1,4 @@
-"""Cut documents into passages short enough for a transformer, and passages into words."""
+"""Cut documents into passages of a few sentences, and passages into words."""
 
 import re
 from collections.abc import Iterator

@@ -43,7 +43,8 @@ _PLAIN_DATE = (
 _DATE = (
     rf"{_PLAIN_DATE}|{_MONTH}|{_NTH}[ -]century(?: {_ERA})?|\d+ {_ERA}|{_ERA} \d+"
     rf"|(?:spring|summer|autumn|fall|winter|(?:{_NTH}|last)[ -]quarter)(?:(?: of)? {_YEAR})?"
-    rf"|(?:\d\d|['’]|(?<=the ))\d0['’]?s|(?:fiscal (?:year )?|FY ?){_YEAR}|FY ?\d\d|{_YEAR}|\d\d?/\d\d?"
+    r"|(?:\d\d|['’]|(?<=the ))\d0['’]?s"
+    rf"|(?:fiscal (?:year )?|FY ?){_YEAR}|FY ?\d\d|{_YEAR}|\d\d?/\d\d?"
     r"|(?:Christmas|New Year['’]?s)(?: Day| Eve)?|Easter|Thanksgiving|Halloween|Ramadan"
     r"|(?-i:(?:(?:St\. )?[A-Z][a-z]+(?:['’]s)? )(?<!The )Day)"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ties"

@@ -1,11 +1,12 @@
 """The files that the steps of the English recipe hand to each other: one JSON record a line."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 Mention = tuple[int, int, str]
+SHARD = 250
 
 
 def load(path: Path) -> list[Any]:
@@ -37,14 +38,29 @@ def mentions_of(tags: Iterable[str], tokens: Iterable[tuple[int, int]]) -> list[
     return mentions
 
 
-def labelled(work: Path, source: str, teachers: Iterable[str]) -> list[dict[str, Any]]:
-    """A source's documents, with each teacher's spans under the teacher's name."""
-    documents = load(work / "texts" / f"{source}.jsonl")
+def labelled(
+    work: Path, source: str, teachers: Iterable[str], count: int | None = None
+) -> list[dict[str, Any]]:
+    """A source's first documents, with each teacher's answer under the teacher's name."""
+    documents = load(work / "texts" / f"{source}.jsonl")[:count]
     for teacher in teachers:
-        shards = sorted((work / teacher).glob(f"{source}.*.jsonl"))
-        answers = [answer for shard in shards for answer in load(shard)]
-        if len(answers) != len(documents):
-            raise ValueError(f"{work / teacher}: {source} is not fully labelled; run that teacher")
-        for document, answer in zip(documents, answers, strict=True):
-            document[teacher] = answer
+        for first in range(0, len(documents), SHARD):
+            answers = load(_shard(work / teacher, source, first))
+            for document, given in zip(documents[first : first + SHARD], answers, strict=True):
+                document[teacher] = given
     return documents
+
+
+def answer(
+    folder: Path, source: str, documents: Sequence[Any], teacher: Callable[[Any], Iterable[Any]]
+) -> None:
+    """Save the teacher's answers a shard at a time, passing over the shards that are there."""
+    for first in range(0, len(documents), SHARD):
+        path = _shard(folder, source, first)
+        if not path.exists():
+            save(path, teacher(documents[first : first + SHARD]))
+            print(path, flush=True)
+
+
+def _shard(folder: Path, source: str, first: int) -> Path:
+    return folder / f"{source}.{first:06}.jsonl"

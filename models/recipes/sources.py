@@ -79,7 +79,8 @@ def ewt_documents(path: Path) -> Documents:
             text = next(row[0][9:] for row in rows if row[0].startswith("# text = "))
             text = _LOOSE_CLITIC.sub("", text)
             rows = [row for row in rows if not row[0].startswith("# ")]
-            spans, end = [], 0
+            spans: list[tuple[int, int]] = []
+            end = 0
             for row in rows:
                 start = text.find(row[1], end)
                 if start < 0:
@@ -160,4 +161,17 @@ SOURCES: dict[str, Callable[[Path], Documents]] = {
         *(ewt, wnut, btc, crossner, redocred),
         *(gum, litbank, stackoverflow, dialogues, wikinews, wikipedia, senate),
     )
+}
+ANNOTATED = ("ewt", "wnut", "btc", "crossner", "redocred")
+# How many documents spaCy labels of the large collections, counted from the first.
+TAUGHT = {"wikinews": 7000, "wikipedia": 1500, "senate": 1000}
+# And how many are put to the vote of all three teachers. None is all.
+VOTED = {
+    "dialogues": 500,
+    "gum": None,
+    "litbank": None,
+    "stackoverflow": 750,
+    "senate": 250,
+    "wikipedia": 1000,
+    "wikinews": 7000,
 }
