@@ -36,9 +36,9 @@ class Recipe(NamedTuple):
     settings: Settings = Settings()
     rates: Rates = Rates()
     # Before the held-out part has been measured, and after it has joined the rest.
-    passes: tuple[int, int] = (3, 2)
+    passes: tuple[int, int] = (2, 3)
     # The rates, as shares of ``rates``, when each of those stages starts, and when either ends.
-    schedule: tuple[float, float, float] = (1.0, 0.6, 0.02)
+    schedule: tuple[float, float, float] = (1.0, 0.8, 0.02)
     # A smaller corpus gets more passes.
     usual_tokens: int = 220_000
     most_repeats: float = 6.0
