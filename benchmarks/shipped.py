@@ -16,13 +16,14 @@ import identifinder
 from benchmarks import corpora
 from benchmarks.markdown import print_table
 from identifinder import Document
+from identifinder.evaluation.lineup import line_up
 from models.recipes import ancora
 from models.recipes.documents import document_of
 from models.recipes.names import NAME_CLASSES, names
 from models.recipes.quantities import quantities
 from models.recipes.records import Mention
 from models.recipes.reserved import SLIDE_SENTENCES
-from models.recipes.sources import Piece
+from models.recipes.sources import Piece, ewt_documents
 from models.recipes.texts import joined
 
 System = Callable[[Sequence[str]], list[Document]]
@@ -127,6 +128,14 @@ def _name_figures(title: str, gold: Sequence[Document], predicted: Sequence[Docu
     return {f"**{title}, names**": scores.f1, **by_class}
 
 
+def ewt_in_paragraphs(split: str) -> list[Document]:
+    """Raw text with a blank line after each sentence, so that a signature runs into nothing."""
+    sentences = ewt_documents(corpora.ROOT / f"uner-en-ewt/en_ewt-ud-{split}.iob2")
+    raw = [Document(joined(pieces, paragraphs=True)["text"]) for pieces in sentences]
+    entities = line_up(raw, corpora.load("uner-en-ewt", split))
+    return [Document(d.text, found) for d, found in zip(raw, entities, strict=True)]
+
+
 def english_figures(system: System, split: str) -> dict[str, float]:
     ewt = corpora.load("uner-en-ewt-raw", split)
     predicted = _tagged(system, ewt)
@@ -134,6 +143,8 @@ def english_figures(system: System, split: str) -> dict[str, float]:
     for genre in EWT_GENRES:
         pairs = [pair for pair in zip(ewt, predicted, strict=True) if pair[0].id.startswith(genre)]
         figures[f"EWT, names, {genre}"] = _name_scores(*zip(*pairs, strict=True)).f1
+    gold = ewt_in_paragraphs(split)
+    figures["EWT, names, a sentence a paragraph"] = _name_scores(gold, _tagged(system, gold)).f1
     for title, recase in (("lower case", str.lower), ("upper case", str.upper)):
         gold = [corpora.recased(document, recase) for document in ewt]
         figures[f"EWT, names, {title}"] = _name_scores(gold, _tagged(system, gold)).f1

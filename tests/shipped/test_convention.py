@@ -1,12 +1,12 @@
 import re
 
 import pytest
+
+from identifinder import Entity
 from models.recipes import ancora, labels
 from models.recipes.documents import document_of, swapped
 from models.recipes.names import names
 from models.recipes.quantities import quantities
-
-from identifinder import Entity
 
 
 def parsed(marked):

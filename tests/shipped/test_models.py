@@ -1,10 +1,10 @@
 import pytest
+
+import identifinder
 from benchmarks import shipped
 from benchmarks.corpora import MUC_CLASSES
 from models.recipes.documents import document_of
 from models.recipes.reserved import SLIDE_SENTENCES
-
-import identifinder
 
 EVERY_CLASS = {
     "en": (

@@ -1,4 +1,5 @@
 import pytest
+
 from models.recipes import records
 from models.recipes.passages import LIMIT, passages
 from models.recipes.reserved import Overlap
