@@ -24,6 +24,7 @@ from identifinder.formats.spans import settle
 from identifinder.formats.tokenised import align
 
 SPAN_KEYS = ("entities", "spans", "ents", "label", "labels", "annotations", "ner", "mentions")
+_LONG_TEXT, _MANY_ENTITIES = 1_000_000, 10_000
 _BUFFER_BYTES = 2**16
 
 
@@ -113,6 +114,11 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[bytes | by
                 and each.classes is None
                 and not (each.fields or each.unlabelled_spans)
             )
+            if is_simple and len(each.text) > _LONG_TEXT:
+                yield buffer
+                buffer = bytearray()
+                yield from _in_pieces(each)
+                continue
             record = _Tagged(each.id, each.text, each.entities) if is_simple else _record(each)
             size = len(buffer)
             try:
@@ -128,6 +134,18 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[bytes | by
         yield buffer  # On standard output, the results before a bad record still count.
         raise
     yield buffer
+
+
+def _in_pieces(document: Document) -> Iterator[bytes]:
+    """Encoded at once, a long document would be in memory three more times."""
+    text, entities = document.text, document.entities
+    yield b'{"id":%b,"text":"' % dump_json(document.id)
+    for start in range(0, len(text), _LONG_TEXT):
+        yield dump_json(text[start : start + _LONG_TEXT])[1:-1]
+    yield b'","entities":['
+    for start in range(0, len(entities), _MANY_ENTITIES):
+        yield b"," * (start > 0) + dump_json(entities[start : start + _MANY_ENTITIES])[1:-1]
+    yield b"]}\n"
 
 
 def _record(document: Document) -> dict[str, Any]:

@@ -185,3 +185,14 @@ def test_an_output_may_not_replace_its_input(run, tmp_path, command, request):
     status, _, error = run(command, posts, "-o", link, *["-m", model] * (command == "tag"))
     assert (status, error) == (1, f"{link}: the command would overwrite its own input\n")
     assert posts.read_text() == "id,text\n1,Ada left London.\n"
+
+
+def test_a_long_document_is_written_as_a_short_one_would_be(tmp_path, monkeypatch):
+    text = 'Ada "é" 😀 left.\n' * 9
+    entities = [Entity(start, start + 3, "PER", "Ada") for start in range(0, len(text), 16)]
+    documents = [Document("a"), Document(text, entities, id="long"), Document(text), Document("b")]
+    write(documents, tmp_path / "whole.jsonl")
+    monkeypatch.setattr("identifinder.formats.jsonl._LONG_TEXT", 7)
+    monkeypatch.setattr("identifinder.formats.jsonl._MANY_ENTITIES", 2)
+    write(documents, tmp_path / "pieces.jsonl")
+    assert (tmp_path / "pieces.jsonl").read_bytes() == (tmp_path / "whole.jsonl").read_bytes()
