@@ -2,8 +2,8 @@ from collections import Counter
 from itertools import islice
 
 import pytest
-from benchmarks import corpora as benchmark
 
+from benchmarks import corpora as benchmark
 from identifinder import InputError
 
 NAMES = {"PERSON": 449, "ORGANIZATION": 322, "LOCATION": 317}

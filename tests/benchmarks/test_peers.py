@@ -1,6 +1,6 @@
 import pytest
-from benchmarks import cache, peers
 
+from benchmarks import cache, peers
 from identifinder import evaluate
 from tests.evaluation.documents import marked
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from benchmarks.corpora import load
 from numpy.testing import assert_allclose, assert_array_equal
 
 import identifinder
+from benchmarks.corpora import load
 from identifinder import ModelError
 from identifinder.corpus import UNKNOWN, build_corpus
 from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN

@@ -1,7 +1,7 @@
 import pytest
-from benchmarks import corpora as benchmark
 
 import identifinder
+from benchmarks import corpora as benchmark
 from tests.evaluation.news import news
 
 

@@ -2,12 +2,12 @@ import re
 
 import numpy as np
 import pytest
+
 from models.recipes import lexicon_en, records
 from models.recipes import lexicon_mentions as mentions
 from models.recipes.lexicon_assembly import Plan, assembled, components, name_profiles
 from models.recipes.lexicon_sources import NameLists, Vectors, WebWords, is_entry
 from models.recipes.lexicon_vocabulary import chosen_vocabulary
-
 from tests.lexicon.samples import FOODS, PEOPLE, TOWNS, toy_texts, trait, values
 
 
