@@ -1,4 +1,4 @@
-"""Improving a ``full`` model: new weights are fitted on top of its lattice, and then added to it."""
+"""Improving a ``full`` model: new weights are fitted on top of its lattice, then added to it."""
 
 from dataclasses import replace
 

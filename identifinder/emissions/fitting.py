@@ -1,4 +1,4 @@
-"""Fitting weights by conditional likelihood over the lattice, with a margin, dropout and AdaGrad."""
+"""Fitting weights by the lattice's conditional likelihood, with a margin, dropout and AdaGrad."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A word's vector from the lexicon, as input to the weights of its own and its neighbours' tokens."""
+"""A word's vector from the lexicon, as input to the weights of its token and its neighbours."""
 
 import numpy as np
 

@@ -189,7 +189,7 @@ _TOKEN = f"""
     | {_NEGATION}
     | {_CLITIC}
     | (?: {_INITIAL}                                         # M.
-        | {LETTER}{{1,2}}(?:\\.(?!(?<={LOWER}\\.){UPPER}{LOWER}){LETTER}{{1,2}}){{1,5}}  # U.S., Ph.D.
+        | {LETTER}{{1,2}}(?:\\.(?!(?<={LOWER}\\.){UPPER}{LOWER}){LETTER}{{1,2}}){{1,5}}  # Ph.D.
         | {_any_case(TITLES + ABBREVIATIONS)}
         | {"|".join(CAPITALISED_ABBREVIATIONS)}
       ) \\.(?![{LETTER}{DIGIT}{MARK}.])

@@ -12,7 +12,8 @@ from identifinder.text.vocabulary import describe, folded_words, vocabulary
 from identifinder.text.words import WORD_FEATURES
 
 PIECES = [
-    *"aAnNtTsSéÉñ东ひ한19٣.....,,;:-/'’\"“”()!?…_&@#+$<  \n\n\r\t\xa0\u0301\u200d\xad\ufe0f👩🏽🇪🇸\ud800",
+    *"aAnNtTsSéÉñ东ひ한19٣.....,,;:-/'’\"“”()!?…_&@#+$<",
+    *"  \n\n\r\t\xa0\u0301\u200d\xad\ufe0f👩🏽🇪🇸\ud800",
     *["Mr", "MR", "inc", "Inc", "Mass", "Cía", "http://", "WWW.", "n't", "'ll", "U.S", "Ph.D"],
     *["\r\n", "Then", "word", "a long stretch of running text ", "A Heading Of Some Length "],
 ]
@@ -65,7 +66,8 @@ def test_tokens(expected):
         'Mr. Rose left.| "Why?"| nobody knew',
         "She met Ada\nLovelace there.",
         "Attendees|\r\nBrannock Teel|\r\nIsaura Venn|\r\n\r\nThey met.",
-        "A line that is as long as most are in this text, by Ada\nLovelace, ends here|\nSuvi wrote back",
+        "A line that is as long as most are in this text, by Ada\nLovelace, ends here|"
+        "\nSuvi wrote back",
         "He joined Kestrow Inc.|\nyesterday it rained",
     ],
 )
