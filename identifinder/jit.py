@@ -5,9 +5,12 @@ from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.extending import intrinsic
 
+from identifinder.arrays import Array
 from identifinder.jit_cache import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -40,6 +43,30 @@ def specialised(function: Function, *arguments: object) -> Function:
     """A kernel for exactly these types of arguments, without the cost of finding them out."""
     signature = tuple(numba.typeof(argument) for argument in arguments)
     return cast(Function, cast(Any, function).compile(signature))
+
+
+def _with_rows(_: Any, array: Any, row_shape: Any) -> Any:
+    """The same array, whose shape after the first axis the caller vouches for.
+
+    numba reads shapes at run time. Given as constants, they cost no register and no multiplication.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = context.make_array(array)(context, builder, arguments[0])
+        shape = cgutils.unpack_tuple(builder, result.shape)
+        for axis, size in enumerate(cgutils.unpack_tuple(builder, arguments[1]), 1):
+            if context.enable_boundscheck:
+                cgutils.do_boundscheck(
+                    context, builder, builder.xor(shape[axis], size), size.type(1)
+                )
+            shape[axis] = size
+        result.shape = cgutils.pack_array(builder, shape)
+        return result._getvalue()
+
+    return (array(array, row_shape), generate) if array.layout == "C" else None
+
+
+with_rows = cast(Callable[[Array, tuple[int, ...]], Array], intrinsic(_with_rows))
 
 
 class _Subroutine(numba.core.registry.CPUDispatcher):  # type: ignore[misc]

@@ -18,6 +18,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 WIDTH = 8
 # Fixed-point rows are added in runs of this many: a lane for each of three moves.
 RUN = 3 * WIDTH
+CACHE_LINE = 32  # in fixed-point numbers
 
 # Beyond this, three factors of ``exp`` could overflow a double when multiplied.
 _EXP_LIMIT = 200.0
@@ -123,6 +124,16 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(array, index), generate
+
+
+@_intrinsic
+def spread(_: Any, lanes: Any, lane: Any) -> Any:
+    """One lane's number in every lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _as_lanes(context, builder, builder.extract_element(*arguments), lanes.dtype, lanes)
+
+    return lanes(lanes, lane), generate
 
 
 def _conversion(result: _LanesType) -> Callable[..., Any]:

@@ -4,15 +4,18 @@ Model files store keys made by ``mix``, so it must never change.
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from identifinder import lanes
 from identifinder.arrays import Bytes, Codes, Counts, Indices, Keys, signed
-from identifinder.jit import inlined, kernel
+from identifinder.jit import inlined, kernel, with_rows
 
 MISSING = -1
 
 EMPTY_KEY = np.uint64(0x243F6A8885A308D3)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_SLOT = (2,)
+_MASK_BITS = 62
 _HALF, _LAST_THREE = np.uint64(32), np.uint64(61)
 
 
@@ -86,7 +89,7 @@ def find_all(table: Keys, keys: Keys) -> Indices:
 @inlined
 def slot_of(table: Keys, key: np.uint64) -> np.uint64:
     """The slot that holds ``key``, or the free one where it belongs."""
-    mask = np.uint64(table.shape[0] - 1)
+    table, mask = with_rows(table, _SLOT), np.uint64(table.shape[0] - 1)
     slot = key & mask
     while table[slot, 0] != key and table[slot, 1]:
         slot = (slot + np.uint64(1)) & mask
@@ -96,13 +99,13 @@ def slot_of(table: Keys, key: np.uint64) -> np.uint64:
 @inlined
 def prefetch_slot(table: Keys, key: np.uint64) -> None:
     """Look-ups that were all announced first wait for memory together, and not in turn."""
-    lanes.prefetch(table, (key & np.uint64(table.shape[0] - 1), 0))
+    lanes.prefetch(with_rows(table, _SLOT), (key & np.uint64(table.shape[0] - 1), 0))
 
 
 @inlined
 def find(table: Keys, key: np.uint64) -> int:
     """The row of ``key``, or ``MISSING``."""
-    return signed(table[slot_of(table, key), 1]) - 1
+    return signed(with_rows(table, _SLOT)[slot_of(table, key), 1]) - 1
 
 
 @inlined
@@ -113,9 +116,24 @@ def may_hold(sieve: Bytes, key: np.uint64) -> int:
 
 
 @inlined
+def sift(sieve: Bytes, keys: Keys, places: Indices) -> int:
+    """Put in ``places`` those of the keys that the sieve may hold, and return how many they are."""
+    count = 0
+    for first in range(0, len(keys), _MASK_BITS):
+        # Gathered as bits: a store whose place hung on each test would hold up the next test.
+        passed = 0
+        for index in range(min(_MASK_BITS, len(keys) - first)):
+            passed |= may_hold(sieve, keys[np.uint64(first + index)]) << index
+        while passed:
+            places[np.uint64(count)] = first + trailing_zeros(passed)
+            count, passed = count + 1, passed & (passed - 1)
+    return count
+
+
+@inlined
 def intern(table: Keys, key: np.uint64, row: int) -> int:
     """The row of ``key``, which becomes ``row`` if the key is new."""
-    slot = slot_of(table, key)
+    table, slot = with_rows(table, _SLOT), slot_of(table, key)
     if not table[slot, 1]:
         table[slot, 0] = key
         table[slot, 1] = row + 1

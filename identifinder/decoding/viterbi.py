@@ -6,11 +6,12 @@ import numpy as np
 
 from identifinder import lanes
 from identifinder.arrays import Indices, Mask, Scores, aligned_zeros
-from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN, Lattice
-from identifinder.jit import inlined, subroutine
+from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN, Lattice
+from identifinder.jit import inlined, subroutine, with_rows
 
 # Scores are brought back to zero this often, before single floats lose their precision.
 _RESCALE_EVERY = 16
+_MOVES = len(MOVES)
 
 
 class Trellis(NamedTuple):
@@ -40,6 +41,15 @@ def viterbi(lattice: Lattice, length: int, bias: Scores, trellis: Trellis) -> No
 
     ``bias[class]`` is added whenever a class opens. It is minus infinity in the padding.
     """
+    if lattice.switches.shape[0] == 1 and lattice.switches.shape[2] == lanes.WIDTH:
+        _advance_in_registers(lattice, length, bias, trellis)
+    else:
+        _advance(lattice, length, bias, trellis)
+    _trace_back(lattice.switches, length, trellis)
+
+
+@inlined
+def _advance(lattice: Lattice, length: int, bias: Scores, trellis: Trellis) -> None:
     emissions, switches = lattice
     closed, current = trellis.closed, trellis.current
     class_count, width = switches.shape[1:]
@@ -64,7 +74,41 @@ def viterbi(lattice: Lattice, length: int, bias: Scores, trellis: Trellis) -> No
             lanes.store(trellis.advantage, (token, lane), opened - continued)
             lanes.store(current, lane, score)
             lanes.store(closed, (token, lane), score + lanes.load(emissions, (token, CLOSE, lane)))
-    _trace_back(switches, length, trellis)
+
+
+@inlined
+def _advance_in_registers(lattice: Lattice, length: int, bias: Scores, trellis: Trellis) -> None:
+    """``_advance`` for one vector of classes. Each token waits for the last, so steps are few."""
+    emissions = with_rows(lattice.emissions, (_MOVES, lanes.WIDTH))
+    switches, biases = lattice.switches, lanes.load(bias, 0)
+    current = lanes.load(emissions, (0, OPEN, 0)) + biases
+    closed = current + lanes.load(emissions, (0, CLOSE, 0))
+    lanes.store(trellis.closed, (0, 0), closed)
+    for token in range(1, length):
+        opened = lanes.maximum(
+            lanes.maximum(_switched(closed, switches, 0), _switched(closed, switches, 2)),
+            lanes.maximum(_switched(closed, switches, 4), _switched(closed, switches, 6)),
+        )
+        opened += lanes.load(emissions, (token, OPEN, 0)) + biases
+        continued = current + lanes.load(emissions, (token, CONTINUE, 0))
+        offset = current
+        current = lanes.maximum(opened, continued)
+        if token % _RESCALE_EVERY == 0:
+            current -= lanes.largest(offset)
+        closed = current + lanes.load(emissions, (token, CLOSE, 0))
+        lanes.store(with_rows(trellis.advantage, (lanes.WIDTH,)), (token, 0), opened - continued)
+        lanes.store(with_rows(trellis.closed, (lanes.WIDTH,)), (token, 0), closed)
+
+
+@inlined
+def _switched(closed: lanes.Lanes, switches: Scores, first: int) -> lanes.Lanes:
+    """The better way into each class from class ``first`` and the next."""
+    # Padding never closes, so any row will do for it.
+    last = switches.shape[1] - 1
+    return lanes.maximum(
+        lanes.spread(closed, first) + lanes.load(switches, (0, min(first, last), 0)),
+        lanes.spread(closed, first + 1) + lanes.load(switches, (0, min(first + 1, last), 0)),
+    )
 
 
 @inlined

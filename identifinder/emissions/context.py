@@ -18,13 +18,14 @@ from identifinder.emissions.word_features import (
     PUNCTUATION,
     SMALL,
 )
-from identifinder.jit import inlined, subroutine
-from identifinder.tables import key_of, may_hold, mix, prefetch_slot
+from identifinder.jit import inlined, subroutine, with_rows
+from identifinder.tables import key_of, mix, prefetch_slot, sift
 from identifinder.text import characters as ch
 from identifinder.text.phrases import Phrases, is_phrase, longest_match, pair_key
 from identifinder.text.scanner import Tokens
 
-WINDOW, COMPOUND, DOCUMENT, PHRASE = range(4)
+BLOCKS = 4
+WINDOW, COMPOUND, DOCUMENT, PHRASE = range(BLOCKS)
 GROUPS = ("window shape", "window shape", "document", "name lists")
 
 # Columns of ``Words.facts``. The second holds the folded word's number, IS_PHRASE and the kind.
@@ -39,6 +40,7 @@ _MENTION = np.ones(KINDS, np.int64)
 _MENTION[[CAPITALISED, ALL_CAPITALS]] += 1 << _WITH_CAPITAL
 _MENTION[SMALL] += 1 << _WITHOUT_CAPITAL
 
+_TWO_COLUMNS = (2,)
 _COUNTS, _DEFINITION = range(2)
 _DEFINING_SUFFIX = 4
 # A bit for each pair of kinds like that of "(TS".
@@ -59,19 +61,20 @@ class Words(NamedTuple):
 
 
 class Context(NamedTuple):
-    """What ``fill_context`` finds for the tokens of a sentence."""
+    """What ``fill_context`` finds for the tokens of a document."""
 
     rows: Indices  # [token, block]
     folded_keys: Keys  # [token]
     pair_keys: Keys  # [token] with the word before, or the EDGE
     definitions: Keys  # [token] what the word abbreviates in this document, or zero
+    phrase_keys: Keys  # [token] the word if it is a phrase, or else the pair that it starts
     candidates: Indices  # tokens at which a phrase may start
 
 
 def empty_context(length: int) -> Context:
-    folded, pairs, definitions = np.zeros((3, length), np.uint64)
-    rows, candidates = np.zeros((length, len(GROUPS)), np.int32), np.zeros(length + 1, np.int32)
-    return Context(rows, folded, pairs, definitions, candidates)
+    folded, pairs, definitions, phrases = np.zeros((4, length), np.uint64)
+    rows, candidates = np.zeros((length, BLOCKS), np.int32), np.zeros(length, np.int32)
+    return Context(rows, folded, pairs, definitions, phrases, candidates)
 
 
 def table_size(list_count: int) -> int:
@@ -88,32 +91,60 @@ def note_word(
 
 
 @inlined
-def count_mentions(tokens: Tokens, first: int, words: Words, ids: Indices) -> bool:
+def prefetch_facts(words: Words, word: int) -> None:
+    lanes.prefetch(with_rows(words.facts, _TWO_COLUMNS), (word, 0))
+
+
+@subroutine
+def fill_context(
+    tokens: Tokens, document: int, words: Words, ids: Indices, phrases: Phrases, found: Context
+) -> None:
+    """``ids`` are the words of the document."""
+    opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
+    bounds, cases = (
+        tokens.sentence_bounds[opening : closing + 1],
+        tokens.sentence_case[opening:closing],
+    )
+    base = signed(bounds[0])
+    has_case = _count_mentions(tokens, base, words, ids)
+    for sentence in range(len(cases)):
+        start, stop = bounds[sentence] - base, bounds[sentence + 1] - base
+        _fill_sentence(
+            tokens, base, start, stop, _case(cases[sentence], has_case), words, ids, found
+        )
+    _forget_mentions(words, ids)
+    _mark_phrases(phrases, bounds, found)
+
+
+@inlined
+def _count_mentions(tokens: Tokens, first: int, words: Words, ids: Indices) -> bool:
     """Count the words of the document that starts at token ``first``. Returns if it uses case."""
+    mentions = with_rows(words.mentions, _TWO_COLUMNS)
     for token in range(len(ids)):
-        lanes.prefetch(words.mentions, (_packed(words, ids, token) >> _FOLDED_SHIFT, 0))
+        lanes.prefetch(mentions, (_packed(words, ids, token) >> _FOLDED_SHIFT, 0))
     has_case, before = False, EDGE
     for token in range(len(ids)):
         packed = _packed(words, ids, token)
         kind, folded = packed & (KINDS - 1), np.uint64(packed >> _FOLDED_SHIFT)
-        words.mentions[folded, _COUNTS] += _MENTION[kind]
+        mentions[folded, _COUNTS] += _MENTION[kind]
         has_case |= kind == SMALL
         pattern = before * KINDS + kind
         if (
             _MAY_DEFINE >> pattern & 1
             and 1 < token < len(ids) - 1
-            and not words.mentions[folded, _DEFINITION]
+            and not mentions[folded, _DEFINITION]
         ):
-            words.mentions[folded, _DEFINITION] = _definition(tokens, first + token)
+            mentions[folded, _DEFINITION] = _definition(tokens, first + token)
         before = kind
     return has_case
 
 
 @inlined
-def forget_mentions(words: Words, ids: Indices) -> None:
+def _forget_mentions(words: Words, ids: Indices) -> None:
+    mentions = with_rows(words.mentions, _TWO_COLUMNS)
     for token in range(np.uint64(len(ids))):
         folded = np.uint64(_packed(words, ids, token) >> _FOLDED_SHIFT)
-        words.mentions[folded, _COUNTS] = words.mentions[folded, _DEFINITION] = 0
+        mentions[folded, _COUNTS] = mentions[folded, _DEFINITION] = 0
 
 
 @inlined
@@ -137,60 +168,64 @@ def _definition(tokens: Tokens, token: int) -> np.uint64:
 
 
 @inlined
-def fill_context(
+def _fill_sentence(
     tokens: Tokens,
-    sentence: int,
-    has_case: bool,
+    base: int,
+    start: int,
+    stop: int,
+    case: int,
     words: Words,
     ids: Indices,
-    phrases: Phrases,
     found: Context,
 ) -> None:
-    """``ids`` are the words of the sentence. This runs for every token, so it avoids branches."""
-    first, length, rows = signed(tokens.sentence_bounds[sentence]), len(ids), found.rows
-    case = _case(tokens.sentence_case[sentence], has_case)
-    before, packed, links, candidates = EDGE, _packed(words, ids, 0), 0, 0
-    previous_key, was_phrase = words.facts[EDGE, FOLDED_KEY], 0
-    for token in range(length):
-        place, kind = np.uint64(token), packed & (KINDS - 1)
-        following = _packed(words, ids, min(token + 1, length - 1))
-        after = (following & (KINDS - 1)) * (token + 1 < length)
+    """This runs for every token, so it avoids branches."""
+    rows, facts = with_rows(found.rows, (BLOCKS,)), with_rows(words.facts, _TWO_COLUMNS)
+    mentions = with_rows(words.mentions, _TWO_COLUMNS)
+    before, packed, links = EDGE, _packed(words, ids, start), 0
+    key = facts[np.uint64(ids[start]), FOLDED_KEY]
+    pair = pair_key(facts[EDGE, FOLDED_KEY], key)
+    for place in range(np.uint64(start), np.uint64(stop)):
+        token, kind = signed(place), packed & (KINDS - 1)
+        next_word = np.uint64(ids[np.uint64(min(token + 1, stop - 1))] * (token + 1 < stop))
+        following, next_key = signed(facts[next_word, PACKED]), facts[next_word, FOLDED_KEY]
+        after = following & (KINDS - 1)
         # Which of the token before, this one and the next links two words, as in "node-js".
         links = (links & 3) << 1
-        if token + 2 < length and _touches_both(tokens, first + token + 1):
+        if token + 2 < stop and _touches_both(tokens, base + token + 1):
             links |= (
-                after == PUNCTUATION and kind != PUNCTUATION and _is_word(tokens, first + token + 2)
+                after == PUNCTUATION and kind != PUNCTUATION and _is_word(tokens, base + token + 2)
             )
         folded = np.uint64(packed >> _FOLDED_SHIFT)
-        others = words.mentions[folded, _COUNTS] - _MENTION[kind]
-        found.definitions[place] = words.mentions[folded, _DEFINITION] * _may_abbreviate(kind)
+        others = mentions[folded, _COUNTS] - _MENTION[kind]
+        found.definitions[place] = mentions[folded, _DEFINITION] * _may_abbreviate(kind)
         seen = (case * 3 + min(others & _FIELD, 2)) * 2 + (others >> _WITH_CAPITAL & _FIELD != 0)
         seen = seen * 2 + (others >> _WITHOUT_CAPITAL != 0)
         rows[place, WINDOW] = (before * KINDS + after) * KINDS + kind
         rows[place, COMPOUND] = _COMPOUND_BLOCK + links * KINDS + kind
         rows[place, DOCUMENT] = _DOCUMENT_BLOCK + seen * KINDS + kind
         rows[place, PHRASE] = _PHRASE_BLOCK + kind
-        key = found.folded_keys[place] = words.facts[np.uint64(ids[place]), FOLDED_KEY]
-        pair = found.pair_keys[place] = pair_key(previous_key, key)
-        found.candidates[np.uint64(candidates)] = token - 1
-        candidates += (may_hold(phrases.sieve, pair) | was_phrase) & (token > 0)
-        before, previous_key, was_phrase = kind, key, int(packed & _IS_PHRASE != 0)
-        packed = following
-    found.candidates[candidates] = length - 1
-    _mark_phrases(phrases, length, candidates + was_phrase, found)
+        found.folded_keys[place], found.pair_keys[place] = key, pair
+        pair = pair_key(key, next_key)
+        found.phrase_keys[place] = key_of(key) if packed & _IS_PHRASE else pair
+        before, packed, key = kind, following, next_key
 
 
 @inlined
-def _mark_phrases(phrases: Phrases, length: int, candidates: int, found: Context) -> None:
-    for candidate in range(candidates):
+def _mark_phrases(phrases: Phrases, bounds: Indices, found: Context) -> None:
+    base, free, sentence = signed(bounds[0]), 0, 0
+    count = sift(phrases.sieve, found.phrase_keys[: bounds[-1] - base], found.candidates)
+    for candidate in range(count):
         first = signed(found.candidates[candidate])
         prefetch_slot(phrases.table, key_of(found.folded_keys[first]))
-        prefetch_slot(phrases.table, found.pair_keys[min(first + 1, length - 1)])
-    free = 0
-    for candidate in range(candidates):
+        prefetch_slot(phrases.table, found.phrase_keys[first])
+    for candidate in range(count):
         first = signed(found.candidates[candidate])
+        while bounds[sentence] - base <= first:
+            sentence += 1
         if first >= free:
-            free, name_list = longest_match(phrases, found.folded_keys, first, length)
+            free, name_list = longest_match(
+                phrases, found.folded_keys, first, bounds[sentence] - base
+            )
             for token in range(first, free):
                 place = 2 * (token == first) + (token == free - 1)
                 found.rows[token, PHRASE] += (name_list * _PLACES + place) * KINDS
@@ -198,7 +233,7 @@ def _mark_phrases(phrases: Phrases, length: int, candidates: int, found: Context
 
 @inlined
 def _packed(words: Words, ids: Indices, token: int) -> int:
-    return signed(words.facts[np.uint64(ids[np.uint64(token)]), PACKED])
+    return signed(with_rows(words.facts, _TWO_COLUMNS)[np.uint64(ids[np.uint64(token)]), PACKED])
 
 
 @inlined

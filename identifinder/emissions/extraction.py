@@ -135,19 +135,13 @@ def _fill_contexts(
     bounds = tokens.sentence_bounds
     for document in range(len(tokens.document_bounds) - 1):
         opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
-        has_case = context.count_mentions(
-            tokens, bounds[opening], words, word_ids[bounds[opening] : bounds[closing]]
+        first, stop = bounds[opening], bounds[closing]
+        part = context.Context(
+            found.rows[first:],
+            found.folded_keys,
+            found.pair_keys[first:],
+            found.definitions[first:],
+            found.phrase_keys,
+            found.candidates,
         )
-        for sentence in range(opening, closing):
-            first, stop = bounds[sentence], bounds[sentence + 1]
-            part = context.Context(
-                found.rows[first:],
-                found.folded_keys,
-                found.pair_keys[first:],
-                found.definitions[first:],
-                found.candidates,
-            )
-            context.fill_context(
-                tokens, sentence, has_case, words, word_ids[first:stop], phrases, part
-            )
-        context.forget_mentions(words, word_ids[bounds[opening] : bounds[closing]])
+        context.fill_context(tokens, document, words, word_ids[first:stop], phrases, part)

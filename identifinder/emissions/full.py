@@ -12,9 +12,9 @@ from identifinder.decoding.lattice import MOVES, legal_switches
 from identifinder.decoding.model import Decoder, Explanation
 from identifinder.emissions import context
 from identifinder.emissions.knowledge import index_buckets, index_lexicon
-from identifinder.emissions.scoring import Tables, empty_cache, tag_batch
+from identifinder.emissions.scoring import new_scorer, tag_batch
 from identifinder.emissions.vectors import CASINGS, input_bounds
-from identifinder.emissions.weights import StoredWeights, pair_sums, row_counts
+from identifinder.emissions.weights import StoredWeights, Tables, pair_sums, row_counts
 from identifinder.emissions.word_features import OFFSETS, Knowledge
 from identifinder.errors import ModelError, warn
 from identifinder.lanes import padded
@@ -65,7 +65,7 @@ class FullModel:
 
     def decoder(self, longest_document: int) -> Decoder:
         longest = max(longest_document, _USUAL_DOCUMENT)
-        return Decoder(tag_batch, (self.tables, empty_cache(self.tables, longest)), longest)
+        return Decoder(tag_batch, new_scorer(self.tables, longest), longest)
 
     def explain(self, tokens: Tokens) -> Explanation:
         from identifinder.emissions.parts import explain

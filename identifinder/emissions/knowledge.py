@@ -8,7 +8,7 @@ from identifinder import lanes
 from identifinder.arrays import Array, Bytes, Indices, Keys
 from identifinder.jit import inlined, kernel
 from identifinder.lexicon import Lexicon
-from identifinder.tables import MISSING, empty_table, find, intern, table_of
+from identifinder.tables import MISSING, empty_table, find, intern, prefetch_slot, table_of
 from identifinder.text.vocabulary import describe
 
 TRAITS = (
@@ -63,12 +63,24 @@ def index_buckets(keys: Keys, values: Bytes) -> Buckets:
 
 
 @inlined
+def prefetch_word(lexicon: LexiconIndex, buckets: Buckets, folded_key: np.uint64) -> None:
+    prefetch_slot(lexicon.table, folded_key)
+    prefetch_slot(buckets.table, folded_key)
+
+
+@inlined
+def prefetch_entry(lexicon: LexiconIndex, folded_key: np.uint64) -> None:
+    entry = find(lexicon.table, folded_key)
+    if entry != MISSING:
+        lanes.prefetch(lexicon.form_keys, entry)
+        lanes.prefetch(lexicon.other_forms, entry)
+        lanes.prefetch(lexicon.traits, (entry, 0))
+
+
+@inlined
 def find_entry(lexicon: LexiconIndex, folded_key: np.uint64, form_key: np.uint64) -> int:
     """The entry of this form, or else the word's most frequent one, or else MISSING."""
     first = entry = find(lexicon.table, folded_key)
-    if first != MISSING:
-        lanes.prefetch(lexicon.traits, (first, 0))
-        lanes.prefetch(lexicon.vectors, (first, 0))
     while entry != MISSING and lexicon.form_keys[entry] != form_key:
         entry = lexicon.other_forms[entry]
     return first if entry == MISSING else entry

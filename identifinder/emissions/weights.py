@@ -9,7 +9,8 @@ import numpy as np
 
 from identifinder.arrays import Array, Bytes, FixedPoint, Indices, Keys, Scores, aligned_zeros
 from identifinder.decoding.lattice import CONTINUE
-from identifinder.emissions.word_features import OFFSETS
+from identifinder.emissions.word_features import OFFSETS, Knowledge
+from identifinder.text.phrases import Phrases
 
 # One is stored as this.
 UNIT = 256
@@ -28,6 +29,20 @@ class StoredWeights(NamedTuple):
     vector_weights: Scores  # [casing, input, move, class]
     vector_centre: Scores  # [dimension]
     switches: Scores  # [class, class] zero where there is no such switch
+
+
+class Tables(NamedTuple):
+    """A model's weights, and the indexes into them. Shared by all threads."""
+
+    weights: StoredWeights
+    features: Keys  # from a key to its first row times 256, plus its positions
+    pairs: Keys
+    pair_sieve: Bytes
+    pair_sums: FixedPoint
+    input_bounds: Indices
+    switches: Scores
+    knowledge: Knowledge
+    phrases: Phrases
 
 
 def fixed_point(values: Array) -> FixedPoint:

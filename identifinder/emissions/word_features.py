@@ -10,7 +10,7 @@ import numpy as np
 from identifinder.arrays import Codes, Keys
 from identifinder.emissions.knowledge import TRAITS, Buckets, LexiconIndex, find_entry
 from identifinder.jit import inlined, subroutine
-from identifinder.tables import EMPTY_KEY, MISSING, find, key_of, mix, prefetch_slot
+from identifinder.tables import EMPTY_KEY, MISSING, find, key_of, mix
 from identifinder.text import characters as ch
 from identifinder.text import words
 from identifinder.text.words import FOLDED, FORM, spell, word_feature, word_key
@@ -112,8 +112,6 @@ def describe_word(
     length = spell(codes, table, start, end, spelling)
     row = FOLDED if setting == CASELESS else FORM
     folded, form = word_key(spelling, FOLDED, 0, length), word_key(spelling, row, 0, length)
-    prefetch_slot(knowledge.lexicon.table, folded)
-    prefetch_slot(knowledge.buckets.table, folded)
     feature = word_feature(codes, table, start, end)
     if setting == CASELESS and words.ALL_CAPS <= feature <= words.LOWER_CASE:
         initial = length == 2 and spelling[FORM, 1] == ord(".")

@@ -57,7 +57,8 @@ _PATTERNS = {
 _PLAIN = {"'": "‘’‚\u02bc", '"': "“”„«»", "-": "‐‑‒–−"}
 
 # Columns of the table.
-KIND, PLAIN, FOLDED = range(3)
+COLUMNS = 3
+KIND, PLAIN, FOLDED = range(COLUMNS)
 
 _ASCII = 128
 _STRIDE = 64

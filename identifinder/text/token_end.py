@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from identifinder.arrays import Codes, Keys, signed
-from identifinder.jit import inlined, subroutine
+from identifinder.jit import inlined, subroutine, with_rows
 from identifinder.text import characters as ch
 from identifinder.text import rules
 
@@ -32,7 +32,7 @@ _CAPITALISED_ABBREVIATIONS = _packed(rules.CAPITALISED_ABBREVIATIONS)
 @inlined
 def kind_at(codes: Codes, table: Codes, position: int) -> int:
     # Unsigned, which spares numba's test for a negative index.
-    return signed(table[codes[np.uint64(position)], ch.KIND])
+    return signed(with_rows(table, (ch.COLUMNS,))[codes[np.uint64(position)], ch.KIND])
 
 
 @subroutine

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from identifinder.decoding.model import search_batch
-from identifinder.emissions import scoring
+from identifinder.emissions import scoring, word_cache
 from identifinder.explanation import explain
 from identifinder.text.scanner import scan
 from tests.made_up import TEXTS, labelled_documents
@@ -27,10 +27,10 @@ def test_emptying_the_cache_changes_nothing(full_tagger, monkeypatch):
     model = full_tagger._contents.model
     tokens = scan([document.text for document in labelled_documents(100, seed=5)])
     expected = search_batch(model, tokens, record=True).record
-    monkeypatch.setattr(scoring, "_MOST_CACHED_WORDS", 60)
-    cache = scoring.empty_cache(model.tables, 50)
-    decoder = model.decoder(0)._replace(state=(model.tables, cache))
-    assert len(set(tokens.keys)) > len(cache.rows)
+    monkeypatch.setattr(word_cache, "_MOST_CACHED_WORDS", 60)
+    scorer = scoring.new_scorer(model.tables, 50)
+    decoder = model.decoder(0)._replace(state=scorer)
+    assert len(set(tokens.keys)) > len(scorer.cache.rows)
     assert (search_batch(model, tokens, decoder, record=True).record == expected).all()
 
 
