@@ -64,7 +64,7 @@ class Audit:
         self._labelled: list[_Placed] = []
         self._uses: defaultdict[str, dict[str | None, Use]] = defaultdict(dict)
 
-        for source, document in track(self._read(paths, settings), "checking", "documents"):
+        for source, document in track(self._read(paths, settings), "Checking", "documents"):
             self._add(source, document)
         self._find_conflicting_copies()
         self._find_doubtful_labels()

@@ -17,6 +17,7 @@ _TELLING_KEYS = frozenset(
     | {"Comments", "annotated_classes", "unlabelled_spans"}
 )
 _ENTITIES = list[Entity]
+_CONTAINERS = frozenset({dict, list})
 _MAY_BE_SCALARS = ("label", "tokens", "words", "sentences")
 
 
@@ -40,16 +41,17 @@ def _read_lines(source: Source) -> Iterator[Document]:
     decode = msgspec.json.Decoder().decode
     depth = limits.JSON_DEPTH
     source.line = 0
-    for line in source.lines():
+    for line in source.utf8_lines():
         source.line += 1
         try:
             try:
                 record = decode(line)
             except (ValueError, RecursionError):
+                line = source.as_text(line)
                 if not line.strip("\ufeff\x1a").strip():
                     continue
                 record = json_values.parse_json(source, line)
-            if len(line) > 2 * depth and line.count("[") + line.count("{") > depth:
+            if len(line) > 2 * depth and not _is_flat(record) and _brackets(line) > depth:
                 json_values.check_depth(source, record)
         except InputError as error:
             source.reject(error)
@@ -68,6 +70,16 @@ def _read_lines(source: Source) -> Iterator[Document]:
                 yield Document(text, entities, id, None, None, record, not unlabelled)
                 continue
         yield from json_tools.documents(source, record)
+
+
+def _is_flat(record: object) -> bool:
+    return type(record) is dict and _CONTAINERS.isdisjoint(map(type, record.values()))
+
+
+def _brackets(line: str | bytes) -> int:
+    if isinstance(line, str):
+        return line.count("[") + line.count("{")
+    return line.count(b"[") + line.count(b"{")
 
 
 def _has_only_scalars(record: Record, telling: frozenset[str]) -> bool:

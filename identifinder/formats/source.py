@@ -1,6 +1,7 @@
 """One input being read: its text, its lines, and a place to report on them."""
 
 import codecs
+import io
 import os
 import re
 import sys
@@ -80,6 +81,19 @@ class Source:
         """Every line, lazily. One that is skipped as undecodable comes out blank."""
         return chain.from_iterable(self._line_batches(keep_ends))
 
+    def utf8_lines(self) -> Iterator[str | bytes]:
+        """As ``lines``, but left as bytes once the file has proved to be UTF-8.
+
+        They keep their ends and are not checked: that is for the parser, or for ``as_text``.
+        """
+        return chain.from_iterable(self._line_batches(False, undecoded=True))
+
+    def as_text(self, line: str | bytes) -> str:
+        """The current one of ``utf8_lines``."""
+        if isinstance(line, str):
+            return line
+        return self._decode_line(line.rstrip(b"\r\n"), self.line)
+
     def note(self, kind: str, detail: str = "", line: int | None = None) -> None:
         self.findings.add(kind, detail, self.name, line or self.line)
 
@@ -92,10 +106,14 @@ class Source:
             raise error from None
         self.findings.add(SKIPPED, error.cause, error.file, error.line)
 
-    def _line_batches(self, keep_ends: bool) -> Iterator[Iterable[str]]:
+    def _line_batches(self, keep_ends: bool, undecoded: bool = False) -> Iterator[Iterable[Any]]:
         # Not splitlines(), which also cuts at U+2028 and U+0085 inside a JSON string or a token.
         newline = "\r" if "\r" in self.head[:-1] and "\n" not in self.head else "\n"
         for line, block in self._blocks(newline.encode()):
+            is_huge = len(block) > 8 * encodings.CHUNK_BYTES
+            if undecoded and self._encoding == "utf-8" and newline == "\n" and not is_huge:
+                yield io.BytesIO(block)
+                continue
             text = self._decode(block, line, skippable=newline == "\n")
             del block
             lines = text.split(newline)
@@ -106,7 +124,6 @@ class Source:
                 lines.append(last)
             if not keep_ends and "\r" in text:
                 lines = [each.rstrip("\r") for each in lines]
-            is_huge = len(text) > 8 * encodings.CHUNK_BYTES
             del text, last
             yield _handed_over(lines) if is_huge else lines
 

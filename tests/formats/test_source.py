@@ -62,6 +62,18 @@ def test_a_damaged_byte_in_utf_8_is_refused_or_skipped(read, refusal):
     assert read(content, split="line", skip_bad=True).texts == ["é one", "three"]
 
 
+@pytest.mark.parametrize("filler", [1, encodings.CHUNK_BYTES // 4])
+def test_late_json_lines_read_like_early_ones(read, refusal, filler):
+    start = '{"text": "é"}\r\n'.encode() * filler
+    rest = '\r\n\ufeff{"text": "a\u2028b", "score": NaN}\r\n{"text": "\\ud83d"}'.encode()
+    assert read(start + rest).texts[filler:] == ["a\u2028b", "\ud83d"]
+    damaged = start + b'{"text": "tw\xe9 o"}\n{"text": "three"}\n'
+    assert refusal(damaged).startswith(f"{filler + 1}: byte 0xE9 is not UTF-8")
+    assert read(damaged, skip_bad=True).texts[filler:] == ["three"]
+    deep = b'{"text": "a", "deep": ' + b"[" * 300 + b"]" * 300 + b"}"
+    assert refusal(start + deep).startswith(f"{filler + 1}: the JSON is nested")
+
+
 @pytest.mark.parametrize(
     ("text", "encoding"), [("Привет, Москва", "cp1251"), ("東京へ行く", "shift_jis")]
 )
