@@ -11,6 +11,8 @@ from identifinder.terminal import printable
 
 Item = TypeVar("Item")
 
+_SECONDS_BEFORE_BAR, _SECONDS_BETWEEN_LINES = 1.0, 10.0
+
 _shown = ContextVar("progress_shown", default=False)
 
 
@@ -33,7 +35,7 @@ def announce(message: str) -> None:
 def track(
     items: Iterable[Item], description: str, unit: str, total: int | None = None
 ) -> Iterable[Item]:
-    """Count ``items`` as they pass: a bar on a terminal, a rare update in a log."""
+    """Count ``items`` as they pass: a bar on a terminal, a rare line in a log."""
     if not _shown.get():
         return items
     return _tracked(iter(items), description, unit, total)
@@ -42,22 +44,21 @@ def track(
 def _tracked(
     items: Iterator[Item], description: str, unit: str, total: int | None
 ) -> Iterator[Item]:
-    delay, interval = (1.0, 0.2) if sys.stderr.isatty() else (10.0, 10.0)
+    on_terminal = sys.stderr.isatty()
+    delay = _SECONDS_BEFORE_BAR if on_terminal else _SECONDS_BETWEEN_LINES
     due = None
     for done, item in enumerate(items, 1):
         yield item
         # The first item may have waited for a model to load or a kernel to compile.
         due = due or time.monotonic() + delay
-        if time.monotonic() > due:
+        if time.monotonic() < due:
+            continue
+        if on_terminal:
             # Only now, because importing it takes as long as a short command.
             from tqdm import tqdm
 
-            yield from tqdm(
-                items,
-                description,
-                total,
-                leave=False,
-                unit=f" {unit}",
-                initial=done,
-                mininterval=interval,
-            )
+            yield from tqdm(items, description, total, leave=False, unit=f" {unit}", initial=done)
+        else:
+            count = f"{done:,} of {total:,}" if total else f"{done:,}"
+            print(f"{description}: {count} {unit}", file=sys.stderr, flush=True)
+            due = time.monotonic() + delay

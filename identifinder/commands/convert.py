@@ -12,5 +12,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    documents = track(options.input_documents(arguments), "converting", "documents")
+    documents = track(options.input_documents(arguments), "Converting", "documents")
     options.write_documents(documents, arguments)

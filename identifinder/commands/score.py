@@ -77,7 +77,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _write(arguments: argparse.Namespace, stream: IO[bytes], format: str) -> None:
     from identifinder.informativeness import listing, score
 
-    documents = track(options.input_documents(arguments), "counting", "documents")
+    documents = track(options.input_documents(arguments), "Counting", "documents")
     scores = score(documents, passages=arguments.passages)
     places = scores.ranking(arguments.by)
     places = places[scores.frequency[places] >= arguments.min_count]
