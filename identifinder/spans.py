@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice, repeat
 
 import numpy as np
 from msgspec.structs import replace
@@ -48,10 +49,15 @@ def joined(results: Iterable[Tagged], labels: tuple[str, ...], confidence: bool)
 def documents(results: Iterable[Tagged]) -> Iterator[Document]:
     earlier: list[Entity] = []
     for batch, spans in results:
-        entities = _entities(batch, spans)
-        bounds = np.searchsorted(spans.document, np.arange(len(batch) + 1)).tolist()
-        for passage, first, stop in zip(batch, bounds, bounds[1:], strict=False):
-            earlier += entities[first:stop]
+        names = _names(batch, spans)
+        counts = np.bincount(spans.document, minlength=len(batch)).tolist()
+        for passage, count in zip(batch, counts, strict=True):
+            if count:
+                text = source if isinstance(source := passage.source, str) else source.text
+                earlier += [
+                    Entity(start, end, label, text[start:end], confidence)
+                    for start, end, label, confidence in islice(names, count)
+                ]
             if passage.last:
                 yield with_entities(passage.source, earlier)
                 earlier = []
@@ -70,17 +76,10 @@ def with_entities(source: str | Document, entities: list[Entity]) -> Document:
     )
 
 
-def _entities(batch: list[Passage], spans: Spans) -> list[Entity]:
-    sources = [item if isinstance(item := p.source, str) else item.text for p in batch]
+def _names(batch: list[Passage], spans: Spans) -> Iterator[tuple[int, int, str, float | None]]:
+    """Lazy, so that one document's objects reuse the last one's memory while it is in cache."""
     offsets = np.array([passage.offset for passage in batch])[spans.document]
-    starts, ends = (spans.start + offsets).tolist(), (spans.end + offsets).tolist()
-    places = zip(spans.document.tolist(), starts, ends, strict=True)
-    columns = [
-        starts,
-        ends,
-        np.array(spans.labels, object)[spans.label].tolist(),
-        [sources[passage][start:end] for passage, start, end in places],
-    ]
-    if spans.confidence is not None:
-        columns.append(spans.confidence.tolist())
-    return list(map(Entity, *columns))
+    starts, ends = (spans.start + offsets).data, (spans.end + offsets).data
+    labels = map(spans.labels.__getitem__, spans.label.tolist())
+    confidences = repeat(None) if spans.confidence is None else spans.confidence.tolist()
+    return zip(starts, ends, labels, confidences, strict=False)

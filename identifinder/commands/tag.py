@@ -15,6 +15,8 @@ from identifinder.progress import track
 if TYPE_CHECKING:
     from identifinder.tagger import Tagger
 
+_SWITCH_SECONDS = 0.0002
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input_arguments(parser)
@@ -31,6 +33,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.adapt:
         documents = list(documents)
     tagger = prepared_tagger(arguments.model, arguments, documents)
+    # A thread that ends a kernel waits this long for the GIL, while another reads and writes.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     tagged = tagger.tag_many(
         documents, confidence=arguments.confidence, **tagging_options(arguments)
     )

@@ -15,7 +15,7 @@ from identifinder.decoding.posteriors import (
     name_probability,
 )
 from identifinder.decoding.viterbi import Trellis, empty_trellis, viterbi
-from identifinder.jit import inlined, subroutine
+from identifinder.jit import inlined
 from identifinder.text.scanner import Tokens
 
 # Columns of ``Search.names``: the document, and the name's tokens in the batch.
@@ -63,7 +63,7 @@ def new_search(
     )
 
 
-@subroutine
+@inlined
 def decode_sentence(
     search: Search, tokens: Tokens, document: int, sentence: int, count: int
 ) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from identifinder import lanes
 from identifinder.arrays import Indices, Mask, Scores, aligned_zeros
 from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN, Lattice
-from identifinder.jit import inlined, subroutine, with_rows
+from identifinder.jit import inlined, with_rows
 
 # Scores are brought back to zero this often, before single floats lose their precision.
 _RESCALE_EVERY = 16
@@ -35,7 +35,7 @@ def empty_trellis(length: int, class_count: int) -> Trellis:
     )
 
 
-@subroutine
+@inlined
 def viterbi(lattice: Lattice, length: int, bias: Scores, trellis: Trellis) -> None:
     """Leave the best path in ``trellis``. Ties go to continuing, and then to the lower class.
 
@@ -130,8 +130,8 @@ def _trace_back(switches: Scores, length: int, trellis: Trellis) -> None:
 
 @inlined
 def _best(scores: Scores, count: int) -> int:
-    best = 0
+    best, highest = 0, scores[0]
     for index in range(1, count):
-        if scores[index] > scores[best]:
-            best = index
+        if scores[index] > highest:
+            best, highest = index, scores[index]
     return best

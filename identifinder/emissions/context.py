@@ -18,7 +18,7 @@ from identifinder.emissions.word_features import (
     PUNCTUATION,
     SMALL,
 )
-from identifinder.jit import inlined, subroutine, with_rows
+from identifinder.jit import inlined, with_rows
 from identifinder.tables import key_of, mix, prefetch_slot, sift
 from identifinder.text import characters as ch
 from identifinder.text.phrases import Phrases, is_phrase, longest_match, pair_key
@@ -95,7 +95,7 @@ def prefetch_facts(words: Words, word: int) -> None:
     lanes.prefetch(with_rows(words.facts, _TWO_COLUMNS), (word, 0))
 
 
-@subroutine
+@inlined
 def fill_context(
     tokens: Tokens, document: int, words: Words, ids: Indices, phrases: Phrases, found: Context
 ) -> None:
@@ -152,7 +152,7 @@ def _may_abbreviate(kind: int) -> bool:
     return (kind == ALL_CAPITALS) | (kind == NUMBER)
 
 
-@subroutine
+@inlined
 def _definition(tokens: Tokens, token: int) -> np.uint64:
     """For "TS" in "Turner syndrome (TS)", a key of "rome", which tells its class. Else zero."""
     codes, table = tokens.codes, tokens.characters

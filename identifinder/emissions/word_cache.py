@@ -26,7 +26,7 @@ from identifinder.emissions.word_features import (
     TEMPLATES,
     describe_word,
 )
-from identifinder.jit import inlined, subroutine, with_rows
+from identifinder.jit import inlined, with_rows
 from identifinder.tables import EMPTY_KEY, MISSING, empty_table, find, intern, mix, prefetch_slot
 from identifinder.text import characters as ch
 from identifinder.text.scanner import Tokens
@@ -85,7 +85,7 @@ def empty_cache(tables: Tables, longest_document: int) -> WordCache:
     )
 
 
-@subroutine
+@inlined
 def look_up_words(
     tables: Tables, cache: WordCache, tokens: Tokens, opening: int, closing: int
 ) -> None:
@@ -128,7 +128,7 @@ def _wait(cache: WordCache, place: int, start: int, end: int, setting: int) -> N
     row[_START], row[_END], row[_SETTING] = start, end, setting
 
 
-@subroutine
+@inlined
 def _add_words(
     tables: Tables, cache: WordCache, codes: Codes, characters: Codes, waiting: Indices
 ) -> None:

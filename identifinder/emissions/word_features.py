@@ -9,7 +9,7 @@ import numpy as np
 
 from identifinder.arrays import Codes, Keys
 from identifinder.emissions.knowledge import TRAITS, Buckets, LexiconIndex, find_entry
-from identifinder.jit import inlined, subroutine
+from identifinder.jit import inlined
 from identifinder.tables import EMPTY_KEY, MISSING, find, key_of, mix
 from identifinder.text import characters as ch
 from identifinder.text import words
@@ -88,7 +88,7 @@ class Knowledge(NamedTuple):
     buckets: Buckets
 
 
-@subroutine
+@inlined
 def describe_word(
     codes: Codes,
     table: Codes,

@@ -8,7 +8,7 @@ import numpy as np
 
 from identifinder.arrays import Array, Bytes, Codes, Indices, Keys, Mask, bounds_of, signed
 from identifinder.document import Document, document_error
-from identifinder.jit import inlined, kernel, subroutine
+from identifinder.jit import inlined, kernel
 from identifinder.tables import EMPTY_KEY, hash_codes, mix
 from identifinder.text import characters as ch
 from identifinder.text.sentences import LONG_LINE, SHORT_LINE, SPARE_ROOM
@@ -247,7 +247,7 @@ def _line_breaks(codes: Codes, table: Codes, start: int, end: int) -> int:
     return breaks
 
 
-@subroutine
+@inlined
 def _ends_sentence(
     tokens: Tokens, token: int, line_first: int, widest: int, line_breaks: int, stopped: bool
 ) -> bool:
