@@ -1,7 +1,8 @@
-"""What ``--base en`` gains on 200 sentences of a new domain, and what it costs the old classes."""
+"""What ``--base`` gains on 200 sentences of a new domain, and what it costs the old classes."""
 
 import argparse
 from collections.abc import Collection
+from statistics import mean
 
 import identifinder
 from benchmarks import corpora
@@ -9,9 +10,10 @@ from benchmarks.learning_curves import sample
 from benchmarks.markdown import print_table
 from identifinder import Document, Tagger
 
-DOMAINS = ("ncbi-disease", "mit-restaurant", "stackoverflow-ner")
+NEW_CLASSES = ("ncbi-disease", "mit-restaurant", "stackoverflow-ner")
 OLD_DOMAINS = ("uner-en-ewt", "ieer")
-SENTENCES = 200
+SENTENCES, SAMPLES = 200, 5
+_CONLL_LABELS = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION", "MISC": "MISC"}
 
 
 def labels_of(documents: list[Document]) -> Collection[str]:
@@ -24,20 +26,37 @@ def f1(tagger: Tagger, gold: list[Document]) -> float:
     return 100 * identifinder.evaluate(gold, found).f1
 
 
+def row(
+    base: Tagger, train: list[Document], gold: list[Document], old: list[list[Document]]
+) -> list[str]:
+    samples = [sample(train, SENTENCES, seed) for seed in range(SAMPLES)]
+    fresh = mean(f1(identifinder.train(few), gold) for few in samples)
+    improved = [identifinder.train(few, base=base) for few in samples]
+    scores = f1(base, gold), fresh, mean(f1(tagger, gold) for tagger in improved)
+    changes = [mean(f1(tagger, part) for tagger in improved) - f1(base, part) for part in old]
+    return [*(f"{score:.1f}" for score in scores), *(f"{change:+.1f}" for change in changes)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     split = parser.parse_args().split
-    base = identifinder.load("en")
-    old = [corpora.load(name, split) for name in OLD_DOMAINS]
-    rows = []
-    for domain in DOMAINS:
-        few, gold = sample(corpora.load(domain, "train"), SENTENCES), corpora.load(domain, split)
-        fresh, improved = identifinder.train(few), identifinder.train(few, base=base)
-        changes = [f"{f1(improved, corpus) - f1(base, corpus):+.1f}" for corpus in old]
-        rows.append([domain, f"{f1(fresh, gold):.1f}", f"{f1(improved, gold):.1f}", *changes])
-    header = ["New domain", "From nothing", "`--base en`", *(f"Change on {n}" for n in OLD_DOMAINS)]
-    print_table(f"F1 after {SENTENCES} sentences, {split} splits:", header, rows)
+    english, old = identifinder.load("en"), [corpora.load(name, split) for name in OLD_DOMAINS]
+    rows = [
+        [name, "en", *row(english, corpora.load(name, "train"), corpora.load(name, split), old)]
+        for name in NEW_CLASSES
+    ]
+    train, gold = (
+        corpora.relabel(corpora.load("conll2002-es", part), _CONLL_LABELS)
+        for part in ("train", split)
+    )
+    rows.append(["conll2002-es", "es", *row(identifinder.load("es"), train, gold, []), "", ""])
+    print_table(
+        f"F1 after {SENTENCES} sentences, mean of {SAMPLES} samples, {split} splits:",
+        ["New domain", "Base", "Base alone", "From nothing", "`--base`"]
+        + [f"Change on {name}" for name in OLD_DOMAINS],
+        rows,
+    )
 
 
 if __name__ == "__main__":

@@ -33,10 +33,10 @@ def passages(documents: Sequence[Document]) -> Iterator[Document]:
             yield corpora.excerpt(tokenised, chosen[0][0], chosen[-1][1])
 
 
-def sample(documents: Sequence[Document], sentences: int) -> list[Document]:
+def sample(documents: Sequence[Document], sentences: int, seed: int = 0) -> list[Document]:
     """Random passages, up to the one that brings them to this many sentences."""
     shuffled = list(passages(documents))
-    random.Random(0).shuffle(shuffled)
+    random.Random(seed).shuffle(shuffled)
     chosen = []
     while shuffled and sentences > 0:
         chosen.append(shuffled.pop())

@@ -23,7 +23,7 @@ from identifinder.lanes import padded
 from identifinder.text.scanner import Tokens
 
 # A new class starts this far from the average of the old name classes toward NOT_A_NAME.
-_LIKE_NO_NAME = 0.5
+_LIKE_NO_NAME = 0.25
 
 
 def widened(model: FullModel, class_count: int) -> FullModel:
@@ -61,6 +61,11 @@ def untaught_classes(corpus: Corpus) -> Array:
     """
     untaught = np.flatnonzero(corpus.unannotated.all(axis=0))
     return np.append(NOT_A_NAME, untaught) if len(untaught) else untaught
+
+
+def mostly_new(corpus: Corpus, old_classes: int) -> bool:
+    """Whether most of the names are of classes that the base does not have."""
+    return bool(np.mean(corpus.names[:, 2] >= old_classes) > 0.5)
 
 
 def base_scores(model: FullModel, tokens: Tokens) -> Scores:

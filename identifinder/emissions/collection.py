@@ -36,6 +36,13 @@ def collection_buckets(statistics: Statistics, fallback: Buckets | None = None) 
     return index_buckets(keys, values[firsts])
 
 
+def merged_buckets(*collections: Buckets) -> Buckets:
+    """Each word takes its bucket from the largest collection that has it."""
+    ordered = sorted(collections, key=lambda collection: -len(collection.keys))
+    keys, firsts = np.unique(np.concatenate([each.keys for each in ordered]), return_index=True)
+    return index_buckets(keys, np.concatenate([each.values for each in ordered])[firsts])
+
+
 def lexicon_phrases(lexicon: Lexicon | None) -> Phrases:
     if lexicon is None or not lexicon.phrases:
         return phrases_of([], np.zeros(0, np.int32))

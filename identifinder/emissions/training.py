@@ -26,8 +26,6 @@ from identifinder.progress import track
 _LEAST_STEPS = 4
 _TOKENS_A_STEP = 100_000
 _BIASES = (-3.0, -1.5, 0.0, 1.5, 3.0)
-# The held-out F1 that a bias must gain, for each unit squared: less is usually chance.
-_BIAS_COST = 0.005
 
 
 class Recipe(NamedTuple):
@@ -44,12 +42,21 @@ class Recipe(NamedTuple):
     most_repeats: float = 6.0
     caseless_share: float = 0.2
     first_term_weight: float = 0.1
+    # The held-out F1 that a bias must gain, for each unit squared: less is usually chance.
+    bias_cost: float = 0.005
     without: Collection[str] = ()
 
 
 RECIPE = Recipe()
 # A new class must first undo the base's strong view that no name starts or ends where it does.
-_RATES_ON_A_BASE = Rates(vectors=0.025, switches=1.2)
+_ON_A_BASE = Recipe(rates=Rates(vectors=0.025, switches=1.2), bias_cost=0.03)
+_FOR_NEW_CLASSES = _ON_A_BASE._replace(
+    settings=Settings(dropout=7, wrong_margin=6.0, missed_margin=10.0),
+    rates=_ON_A_BASE.rates._replace(rows=0.1, terms=0.05),
+)
+# AdaGrad starts a base's own classes with these sums, as if it had seen their data. From zero,
+# the chance mix of names in a few documents would undo much of what the base knows.
+_EARLIER_SQUARES = {"rows": 3e2, "vectors": 3e4, "terms": 1e7, "switches": 1e6}
 
 
 class _Fit:
@@ -63,12 +70,13 @@ class _Fit:
         self.weights = self._optimiser.weights
         self._scratch = new_scratch(self._examples, self.weights)
 
-    def hold(self, classes: Array) -> None:
-        """Keep the weights of these classes as they are."""
+    def restrain(self, classes: Array, earlier: Mapping[str, float]) -> None:
+        """Shorten the steps of these classes by sums of squares. Infinite ones hold them still."""
         squares = self._optimiser.squares
-        squares.rows[..., classes] = squares.vectors[..., classes] = np.inf
-        squares.terms[:, classes], self.weights.terms[:, classes] = np.inf, 0
-        squares.switches[np.ix_(classes, classes)] = np.inf
+        squares.rows[..., classes] = earlier["rows"]
+        squares.vectors[..., classes] = earlier["vectors"]
+        squares.terms[:, classes], self.weights.terms[:, classes] = earlier["terms"], 0
+        squares.switches[np.ix_(classes, classes)] = earlier["switches"]
 
     def run(self, sentences: Array, stage: int, description: str) -> None:
         recipe, tokens = self._recipe, len(self._examples.classes)
@@ -104,10 +112,12 @@ def train_full(
 
     The ``held`` sentences are trained on only after that has been measured.
     """
-    recipe = RECIPE._replace(rates=_RATES_ON_A_BASE) if base else RECIPE
+    recipe, old_classes = RECIPE, base.class_count if base else 0
     statistics = collection.training_statistics(corpus.tokens, unlabelled)
-    buckets = collection.collection_buckets(statistics, base.knowledge.buckets if base else None)
+    buckets = collection.collection_buckets(statistics)
     if base:
+        recipe = _FOR_NEW_CLASSES if improving.mostly_new(corpus, old_classes) else _ON_A_BASE
+        buckets = collection.merged_buckets(base.knowledge.buckets, buckets)
         lexicon, index, lists = (
             base.lexicon,
             base.knowledge.lexicon,
@@ -135,7 +145,8 @@ def train_full(
     )
     if base:
         fit.weights.switches[:] += base.weights.switches
-        fit.hold(improving.untaught_classes(corpus))
+        fit.restrain(np.arange(old_classes), _EARLIER_SQUARES)
+        fit.restrain(improving.untaught_classes(corpus), dict.fromkeys(_EARLIER_SQUARES, np.inf))
 
     def model(sentences: Mask) -> FullModel:
         weights = layout.stored(fit.weights, sentences[corpus.sentence_ids])
@@ -144,19 +155,19 @@ def train_full(
     fit.run(np.flatnonzero(~held), 0, "Fitting")
     bias, assessment = 0.0, None
     if held_out and held.any():
-        bias, assessment = _choose_bias(model(~held), held_out)
+        bias, assessment = _choose_bias(model(~held), held_out, recipe.bias_cost)
     fit.run(np.append(np.arange(len(held)), np.flatnonzero(held)), 1, "Fitting everything")
     result = model(np.ones_like(held))
     if held_out and not held.any():
-        bias, assessment = _choose_bias(result, held_out)
+        bias, assessment = _choose_bias(result, held_out, recipe.bias_cost)
     return result, bias, assessment
 
 
-def _choose_bias(model: FullModel, held_out: Corpus) -> tuple[float, Assessment]:
+def _choose_bias(model: FullModel, held_out: Corpus, cost: float) -> tuple[float, Assessment]:
     """F1 is jagged in the bias, so the peak is that of a parabola through a few trials."""
     decoder = model.decoder(longest_document(held_out.tokens))
     scores = [assess(model, held_out, bias=bias, decoder=decoder).f1 for bias in _BIASES]
     candidates = np.linspace(_BIASES[0], _BIASES[-1], 61)
     smooth = np.polyval(np.polyfit(_BIASES, scores, 2), candidates)
-    bias = round(float(candidates[np.argmax(smooth - _BIAS_COST * candidates**2)]), 2)
+    bias = round(float(candidates[np.argmax(smooth - cost * candidates**2)]), 2)
     return bias, assess(model, held_out, bias=bias, decoder=decoder)

@@ -123,6 +123,15 @@ def test_a_base_model_learns_new_classes_and_keeps_the_old(full_tagger):
     assert improved.has_seen("London")
 
 
+def test_a_few_documents_do_not_replace_the_word_statistics_of_a_base(full_tagger):
+    def buckets(tagger):
+        _, keys, values = tagger._contents.model.knowledge.buckets
+        return set(zip(keys.tolist(), values.tolist(), strict=True))
+
+    few = [*labelled_documents(3, seed=7), Document("Quorble .", [Entity(0, 7, "PER", "Quorble")])]
+    assert buckets(train(few, base=full_tagger)) > buckets(full_tagger)
+
+
 def test_dev_data_need_not_label_the_classes_of_a_base(full_tagger):
     people = only("PER", labelled_documents(seed=6))
     improved = train(people[:30], base=full_tagger, dev=people[30:])
