@@ -1,8 +1,7 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.corpora import ROOT
 from identifinder.commands import main
 
 settings.register_profile(
@@ -17,10 +16,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def corpora():
-    folder = Path(__file__).resolve().parents[2] / "shared" / "corpora"
-    if not folder.is_dir():
-        pytest.skip("the corpora are not in ../shared/corpora")
-    return folder
+    if not ROOT.is_dir():
+        pytest.skip("the corpora are not in ../shared/corpora or $IDENTIFINDER_CORPORA")
+    return ROOT
 
 
 @pytest.fixture

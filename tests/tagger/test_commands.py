@@ -108,7 +108,12 @@ def test_explain(run, model):
 
 def start_tagging(model, *arguments):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    return subprocess.Popen([*CLI, "tag", "-q", "-m", model, *arguments], bufsize=0, **pipes)
+    # A shell's background jobs ignore Ctrl-C, and would pass that on.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen([*CLI, "tag", "-q", "-m", model, *arguments], bufsize=0, **pipes)
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
