@@ -112,6 +112,7 @@ def _sum_rows(
         word, after = signed(ids[start]), signed(ids[start + 1]) if start + 1 < stop else EDGE
         for place in range(np.uint64(start), np.uint64(stop)):
             token = signed(place)
+            # The last index may run on through the word's later rows.
             coming = np.uint64(min(token + _AHEAD, size - 1))
             for line in range(0, _POSITIONS * lanes.RUN + lanes.CACHE_LINE, lanes.CACHE_LINE):
                 lanes.prefetch(rows, (ids[coming], 0, 0, _POSITIONS * run + line))
