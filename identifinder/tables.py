@@ -52,7 +52,7 @@ def keys_of(values: object) -> Keys:
 
 def empty_table(entries: int) -> Keys:
     """A table ``[slot, (key, row + 1)]`` that is at most half full with ``entries`` keys."""
-    return np.zeros((1 << max(2 * entries - 1, 1).bit_length(), 2), np.uint64)
+    return np.zeros((1 << max(2 * entries - 1, 1).bit_length(), *_SLOT), np.uint64)
 
 
 def table_of(keys: Keys, rows: Counts | None = None) -> Keys:

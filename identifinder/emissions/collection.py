@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from identifinder.arrays import Bytes, Keys
 from identifinder.document import Document
 from identifinder.emissions.knowledge import Buckets, index_buckets
 from identifinder.informativeness import Statistics, collect
@@ -26,21 +27,20 @@ def training_statistics(tokens: Tokens, unlabelled: Iterable[str | Document]) ->
     return collect(unlabelled, split_tokens=True).add_tokens(tokens, inferred_bounds(tokens))
 
 
-def collection_buckets(statistics: Statistics, fallback: Buckets | None = None) -> Buckets:
-    """A word that the collection lacks keeps its bucket in ``fallback``."""
+def collection_buckets(statistics: Statistics) -> Buckets:
     scores = statistics.scores(warn=False)
-    keys, values = describe(scores.words).folded_keys, buckets(scores)
-    if fallback:
-        keys, values = np.append(keys, fallback.keys), np.append(values, fallback.values)
+    return _first_of_each(describe(scores.words).folded_keys, buckets(scores))
+
+
+def merged_buckets(first: Buckets, fallback: Buckets) -> Buckets:
+    """A word that ``first`` lacks keeps its bucket in ``fallback``."""
+    keys, values = np.append(first.keys, fallback.keys), np.append(first.values, fallback.values)
+    return _first_of_each(keys, values)
+
+
+def _first_of_each(keys: Keys, values: Bytes) -> Buckets:
     keys, firsts = np.unique(keys, return_index=True)
     return index_buckets(keys, values[firsts])
-
-
-def merged_buckets(*collections: Buckets) -> Buckets:
-    """Each word takes its bucket from the largest collection that has it."""
-    ordered = sorted(collections, key=lambda collection: -len(collection.keys))
-    keys, firsts = np.unique(np.concatenate([each.keys for each in ordered]), return_index=True)
-    return index_buckets(keys, np.concatenate([each.values for each in ordered])[firsts])
 
 
 def lexicon_phrases(lexicon: Lexicon | None) -> Phrases:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder import lanes
-from identifinder.arrays import Counts, Indices, Keys, signed
+from identifinder.arrays import Counts, Indices, Keys, aligned_zeros, signed
 from identifinder.emissions.word_features import (
     ALL_CAPITALS,
     CAPITALISED,
@@ -69,6 +69,11 @@ class Context(NamedTuple):
     definitions: Keys  # [token] what the word abbreviates in this document, or zero
     phrase_keys: Keys  # [token] the word if it is a phrase, or else the pair that it starts
     candidates: Indices  # tokens at which a phrase may start
+
+
+def empty_words(count: int) -> Words:
+    shape = (count, *_TWO_COLUMNS)
+    return Words(aligned_zeros(shape, np.uint64), np.zeros(shape, np.int64))
 
 
 def empty_context(length: int) -> Context:

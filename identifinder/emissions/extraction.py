@@ -67,7 +67,7 @@ def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases) -> Features:
         tokens.codes, tokens.characters, starts, ends, settings, knowledge, spelling_buffer(), words
     )
 
-    met = context.Words(np.empty((size, 2), np.uint64), np.zeros((size, 2), np.int64))
+    met = context.empty_words(size)
     _note_words(words, distinct(words.folded_keys)[0], phrases, met)
     views = [context.empty_context(count), context.empty_context(count)]
     for view, viewed in enumerate((tokens, without_case(tokens))):

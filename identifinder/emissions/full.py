@@ -73,12 +73,12 @@ class FullModel:
         return explain(self, tokens)
 
     def adapt(self, statistics: "Statistics") -> "FullModel":
-        from identifinder.emissions.collection import collection_buckets
+        from identifinder.emissions.collection import collection_buckets, merged_buckets
 
         if statistics.total_documents < _FEWEST_DOCUMENTS:
             warn(f"word statistics need {_FEWEST_DOCUMENTS} documents, so adapting changes nothing")
             return self
-        buckets = collection_buckets(statistics, self.knowledge.buckets)
+        buckets = merged_buckets(collection_buckets(statistics), self.knowledge.buckets)
         return replace(self, knowledge=self.knowledge._replace(buckets=buckets))
 
     def summary(self) -> dict[str, str | int | float]:

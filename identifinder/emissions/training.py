@@ -117,7 +117,10 @@ def train_full(
     buckets = collection.collection_buckets(statistics)
     if base:
         recipe = _FOR_NEW_CLASSES if improving.mostly_new(corpus, old_classes) else _ON_A_BASE
-        buckets = collection.merged_buckets(base.knowledge.buckets, buckets)
+        larger, smaller = sorted(
+            (base.knowledge.buckets, buckets), key=lambda each: -len(each.keys)
+        )
+        buckets = collection.merged_buckets(larger, smaller)
         lexicon, index, lists = (
             base.lexicon,
             base.knowledge.lexicon,

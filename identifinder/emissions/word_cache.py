@@ -74,7 +74,7 @@ def empty_cache(tables: Tables, longest_document: int) -> WordCache:
         empty_table(size),
         np.zeros(2, np.int32),
         aligned_zeros((size, *shape), np.int16),
-        context.Words(aligned_zeros((size, 2), np.uint64), np.zeros((size, 2), np.int64)),
+        context.empty_words(size),
         np.zeros(longest_document, np.int32),
         np.zeros((longest_document + 1, 3), np.int32),
         np.zeros((_GROUP, 2), np.int32),

@@ -62,7 +62,7 @@ KIND, PLAIN, FOLDED = range(COLUMNS)
 
 _ASCII = 128
 _STRIDE = 64
-_TABLE = np.zeros((0x110000, 3), np.uint32)
+_TABLE = np.zeros((0x110000, COLUMNS), np.uint32)
 _filled = np.zeros(len(_TABLE), np.bool_)
 
 
@@ -102,7 +102,7 @@ def _any_unfilled(codes: Codes, filled: Mask) -> bool:
 
 def _fill(codes: Codes) -> None:
     text = "".join(map(chr, codes.tolist()))
-    rows = np.zeros((len(codes), 3), np.uint32)
+    rows = np.zeros((len(codes), COLUMNS), np.uint32)
     for kind, pattern in _PATTERNS.items():
         for match in rules.compiled(f"{pattern}+").finditer(text):
             rows[match.start() : match.end(), KIND] |= kind
