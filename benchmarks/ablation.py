@@ -8,7 +8,7 @@ import identifinder
 from benchmarks import corpora
 from benchmarks.markdown import print_table
 from identifinder import Document
-from identifinder.emissions import training
+from identifinder.presets.full.fitting import training
 
 LEFT_OUT = {
     "nothing": (),

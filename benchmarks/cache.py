@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks import peers
 from identifinder import Document
-from identifinder.files import atomic_write
+from identifinder.support.files import atomic_write
 
 
 def add_argument(parser: argparse.ArgumentParser) -> None:

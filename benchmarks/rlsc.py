@@ -11,11 +11,11 @@ import msgspec
 
 from benchmarks import corpora
 from benchmarks.markdown import print_table
-from identifinder.baseline.experiment import benchmark
-from identifinder.baseline.features import SETTINGS
-from identifinder.baseline.results import Averages, Results
-from identifinder.baseline.tables import SIGNIFICANCE, system_name
-from identifinder.progress import showing_progress
+from identifinder.rlsc.experiment import benchmark
+from identifinder.rlsc.features import SETTINGS
+from identifinder.rlsc.results import Averages, Results
+from identifinder.rlsc.tables import SIGNIFICANCE, system_name
+from identifinder.support.progress import showing_progress
 from identifinder.training import PRESETS
 
 NAMES = ("stackoverflow-ner", "uner-en-ewt", "sgd-restaurants")

@@ -9,7 +9,7 @@ from identifinder.errors import IdentifinderError, IdentifinderWarning, InputErr
 if TYPE_CHECKING:
     from identifinder.evaluation import evaluate
     from identifinder.formats import read, write
-    from identifinder.tagger import Tagger, load
+    from identifinder.tagger.tagger import Tagger, load
     from identifinder.training import train
 
 __version__ = "0.1.0"

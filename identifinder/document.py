@@ -66,7 +66,7 @@ class Document(msgspec.Struct, repr_omit_defaults=True):
         return cls(" ".join(words), id=id, tokens=tokens, sentences=sentence_spans)
 
     def _repr_html_(self) -> str:
-        from identifinder.formats.html import highlighted
+        from identifinder.formats.markup.html import highlighted
 
         return highlighted(self)
 

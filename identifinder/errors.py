@@ -1,6 +1,8 @@
 """What the package raises and warns with."""
 
 import warnings
+from importlib import import_module
+from typing import Any
 
 
 class IdentifinderError(Exception):
@@ -31,3 +33,13 @@ class IdentifinderWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, IdentifinderWarning, stacklevel=3)
+
+
+def require(module: str, extra: str, purpose: str) -> Any:
+    """Import a module that comes with an extra, or say how to install it."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise IdentifinderError(
+            f'{purpose} needs {error.name}: run pip install ".[{extra}]" in the project\'s folder'
+        ) from None

@@ -7,18 +7,18 @@ from typing import Any, Literal, cast
 import numpy as np
 from msgspec.structs import replace
 
-from identifinder.always_tag import NameLists, checked_lists
-from identifinder.calibration import Calibration, calibrate
-from identifinder.corpus import Corpus, build_corpus
 from identifinder.decoding.model import Model
 from identifinder.document import Document, document_error
 from identifinder.errors import InputError, warn
-from identifinder.files import StrPath
-from identifinder.held_out import Assessment, assess, held_out_sentences
+from identifinder.labelled.calibration import Calibration, calibrate
+from identifinder.labelled.corpus import Corpus, build_corpus
+from identifinder.labelled.held_out import Assessment, assess, held_out_sentences
 from identifinder.lexicon import Lexicon, covering_lexicon, load_lexicon
-from identifinder.model_file import MOST_LABELS, Contents, Description, name_key
-from identifinder.progress import announce
-from identifinder.tagger import Tagger, load
+from identifinder.support.files import StrPath
+from identifinder.support.progress import announce
+from identifinder.tagger.always_tag import NameLists, checked_lists
+from identifinder.tagger.model_file import MOST_LABELS, Contents, Description, name_key
+from identifinder.tagger.tagger import Tagger, load
 from identifinder.text.case import CASES, recase
 from identifinder.text.vocabulary import folded_words
 
@@ -86,20 +86,20 @@ def train(
     assessment: Assessment | None
     bias = 0.0
     if preset == "classic":
-        from identifinder.hmm.classic import train_classic
+        from identifinder.presets.classic.model import train_classic
 
         model = train_classic(corpus)
         partial = train_classic(corpus.select(~held)) if held.any() else model
         assessment = assess(partial, held_out) if held_out else None
     elif preset == "informative":
-        from identifinder.emissions.informative import train_informative
+        from identifinder.presets.informative.training import train_informative
 
         kept = corpus.select(~held) if held.any() else corpus
         chosen = _lexicon(lexicon, corpus)
         model, assessment = train_informative(corpus, kept, held_out, unlabelled, chosen)
     else:
-        from identifinder.emissions.full import FullModel
-        from identifinder.emissions.training import train_full
+        from identifinder.presets.full.fitting.training import train_full
+        from identifinder.presets.full.model import FullModel
 
         model, bias, assessment = train_full(
             corpus,

@@ -5,8 +5,8 @@ import random
 import numpy as np
 
 from identifinder import Document, Entity
-from identifinder.emissions.knowledge import TRAITS
 from identifinder.lexicon import Lexicon
+from identifinder.presets.full.features.knowledge import TRAITS
 
 NAMES = {
     "PER": ["Ada Lovelace", "Iñaro Velquéz", "Dorran Wick", "Suvi", "J. O'Neill", "Edda Morvik"],

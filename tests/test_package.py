@@ -1,11 +1,7 @@
 import ast
-import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
-
-import pytest
 
 import identifinder
 from identifinder.commands import COMMANDS
@@ -13,18 +9,21 @@ from identifinder.commands import COMMANDS
 PACKAGE = Path(identifinder.__file__).parent
 # A module may import from its own layer's entry and from the layers before it.
 LAYERS = [
-    "arrays document errors files terminal progress jit_cache jit lanes tables container",
+    "document errors",
+    "support",
+    "kernels",
     "text",
-    "formats batching",
+    "formats",
     "informativeness",
     "decoding lexicon",
-    "corpus calibration held_out",
-    "hmm",
-    "emissions",
-    "always_tag model_file spans worker explanation tagger",
-    "training",
+    "labelled",
+    "presets quantities",
+    "tagger",
+    "spans training",
+    "redaction mentions suggestion",
     "evaluation",
-    "baseline integrations",
+    "rlsc",
+    "integrations",
     "commands",
 ]
 LAYER = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
@@ -69,45 +68,3 @@ assert "numba" not in sys.modules
 
 def test_every_public_name_exists():
     assert all(getattr(identifinder, name).__name__ == name for name in identifinder.__all__)
-
-
-KERNEL = """
-import numpy as np
-from identifinder.progress import showing_progress
-from identifinder.tables import distinct
-with showing_progress():
-    print(distinct(np.array([7, 9, 7], np.uint64))[0].tolist())
-"""
-
-
-@pytest.fixture
-def copy(tmp_path):
-    """Run a kernel from a copy of the package, with no compile cache but that beside it."""
-    shutil.copytree(
-        PACKAGE, tmp_path / "identifinder", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    # A file where a folder should be stops even the superuser from writing.
-    (tmp_path / "file").touch()
-    homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"], str(tmp_path / "file"))
-
-    def compiles():
-        result = python(KERNEL, cwd=tmp_path, env=os.environ | homes | {"NUMBA_CACHE_DIR": ""})
-        assert result.stdout == "[0, 1, 0]\n"
-        return result.stderr.count("Compiling") == 1
-
-    return compiles
-
-
-def test_kernels_run_where_no_cache_can_be_written(copy, tmp_path):
-    (tmp_path / "identifinder" / "__pycache__").touch()
-    assert [copy(), copy()] == [True, True]
-
-
-def test_the_cache_is_reused_unless_it_is_damaged_or_stale(copy, tmp_path):
-    assert [copy(), copy()] == [True, False]
-    for index in tmp_path.rglob("*.nbi"):
-        index.write_bytes(index.read_bytes()[:40])
-    assert [copy(), copy()] == [True, False]
-    with (tmp_path / "identifinder" / "lanes.py").open("a") as imported:
-        imported.write("\n")
-    assert copy()

@@ -13,29 +13,29 @@ from scipy.stats import mannwhitneyu
 from benchmarks import corpora
 from benchmarks.hmm.samples import SAMPLES, SMALL, as_corpora, sample
 from benchmarks.markdown import print_table
-from identifinder.arrays import Array
-from identifinder.corpus import Corpus
 from identifinder.decoding.lattice import Lattice
 from identifinder.decoding.model import Decoder
 from identifinder.decoding.search import Search, decode_sentence
-from identifinder.emissions.informative_counts import log_ratios, token_buckets
-from identifinder.emissions.informative_sources import (
+from identifinder.informativeness import Scores, Statistics
+from identifinder.informativeness.buckets import BUCKET_COUNT
+from identifinder.informativeness.collection import inferred_bounds
+from identifinder.kernels.jit import kernel
+from identifinder.kernels.tables import find_all, table_of
+from identifinder.labelled.corpus import Corpus
+from identifinder.labelled.held_out import assess
+from identifinder.lexicon import load_lexicon
+from identifinder.presets.classic.counts import FEATURE_COUNT, features_in_place, new_to_other_half
+from identifinder.presets.classic.model import train_classic
+from identifinder.presets.classic.reading import SETTLED
+from identifinder.presets.informative.counts import log_ratios, token_buckets
+from identifinder.presets.informative.sources import (
     ADAPTED,
     LEXICON,
     TRAINING,
     corpus_buckets,
     lexicon_buckets,
 )
-from identifinder.held_out import assess
-from identifinder.hmm.classic import train_classic
-from identifinder.hmm.counts import FEATURE_COUNT, features_in_place, new_to_other_half
-from identifinder.hmm.reading import SETTLED
-from identifinder.informativeness import Scores, Statistics
-from identifinder.informativeness.buckets import BUCKET_COUNT
-from identifinder.informativeness.collection import inferred_bounds
-from identifinder.jit import kernel
-from identifinder.lexicon import load_lexicon
-from identifinder.tables import find_all, table_of
+from identifinder.support.arrays import Array
 from identifinder.text.scanner import Tokens
 from identifinder.text.vocabulary import describe
 from identifinder.text.words import FIRST_WORD, INIT_CAP, LOWER_CASE

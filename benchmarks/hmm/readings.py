@@ -5,9 +5,9 @@ from statistics import mean
 from benchmarks import corpora
 from benchmarks.hmm.samples import as_corpora
 from benchmarks.markdown import print_table
-from identifinder.held_out import assess
-from identifinder.hmm.classic import train_classic
-from identifinder.hmm.reading import SETTLED
+from identifinder.labelled.held_out import assess
+from identifinder.presets.classic.model import train_classic
+from identifinder.presets.classic.reading import SETTLED
 
 CHANGES = {
     "As settled": {},

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from benchmarks.learning_curves import passages
 from identifinder import Document
-from identifinder.corpus import Corpus, build_corpus
+from identifinder.labelled.corpus import Corpus, build_corpus
 from identifinder.text import tokenize
 
 SMALL = 25_000

@@ -16,8 +16,8 @@ from benchmarks.speed.workload import (
 )
 from benchmarks.timing import in_turn
 from identifinder import Tagger
-from identifinder.batching import batches
 from identifinder.text import tokenize
+from identifinder.text.batching import batches
 from identifinder.text.scanner import scan
 
 SENTENCES = 10_000

@@ -11,8 +11,8 @@ from importlib import import_module
 
 from identifinder import __version__
 from identifinder.errors import IdentifinderError, IdentifinderWarning
-from identifinder.progress import showing_progress
-from identifinder.terminal import printable
+from identifinder.support.progress import showing_progress
+from identifinder.support.terminal import printable
 
 COMMANDS = {
     "tag": "find the names in text",

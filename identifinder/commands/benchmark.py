@@ -11,8 +11,8 @@ import msgspec
 from identifinder.commands import options
 from identifinder.commands.score import whole_number
 from identifinder.errors import IdentifinderError
-from identifinder.files import atomic_write
-from identifinder.progress import announce
+from identifinder.support.files import atomic_write
+from identifinder.support.progress import announce
 
 PRESETS = ("classic", "informative", "full")
 
@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
             raise IdentifinderError(
                 f'this needs {package}: install the benchmark extra, pip install ".[benchmark]"'
             )
-    from identifinder.baseline import experiment, tables
+    from identifinder.rlsc import experiment, tables
 
     # Opened first, so that a path that cannot be written is found before minutes of work.
     with atomic_write(arguments.report) if arguments.report else nullcontext() as stream:
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
             seed=arguments.seed,
         )
         if stream:
-            from identifinder.baseline.report import page
+            from identifinder.rlsc.report import page
 
             files = ", ".join(Path(path).name for path in arguments.files) or "standard input"
             stream.write(page(files, results, points).encode())

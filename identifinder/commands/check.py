@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from identifinder import formats
 from identifinder.commands import options
 from identifinder.formats.audit import ERRORS, Audit
-from identifinder.formats.findings import SKIPPED, Finding, quoted
-from identifinder.terminal import printable, table
+from identifinder.formats.io.findings import SKIPPED, Finding, quoted
+from identifinder.support.terminal import printable, table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

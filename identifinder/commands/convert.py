@@ -3,7 +3,7 @@
 import argparse
 
 from identifinder.commands import options
-from identifinder.progress import track
+from identifinder.support.progress import track
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -18,8 +18,8 @@ from identifinder.evaluation import report, results, significance
 from identifinder.evaluation.alignment import Aligned, align, labelled_only
 from identifinder.evaluation.labels import Relabelling, labels_in
 from identifinder.evaluation.trials import Trial
-from identifinder.files import atomic_write
-from identifinder.progress import announce, track
+from identifinder.support.files import atomic_write
+from identifinder.support.progress import announce, track
 
 
 class _System(NamedTuple):

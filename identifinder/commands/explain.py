@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from identifinder.commands.tag import add_model_argument, load_tagger
 from identifinder.errors import InputError
-from identifinder.terminal import printable, table
+from identifinder.support.terminal import printable, table
 
 if TYPE_CHECKING:
-    from identifinder.explanation import Choice, TokenExplanation
+    from identifinder.tagger.explanation import Choice, TokenExplanation
 
 # Each token's runner-up is a search of its whole sentence.
 _LONGEST_TEXT = 3000
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"explain takes up to {_LONGEST_TEXT:,} characters, not {len(text):,}")
     contents = load_tagger(arguments.model)._contents
-    from identifinder.explanation import explain
+    from identifinder.tagger.explanation import explain
 
     tokens = list(explain(contents, text))
     if arguments.json:

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from identifinder.commands.tag import load_tagger
-from identifinder.terminal import printable
+from identifinder.support.terminal import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

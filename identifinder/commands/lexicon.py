@@ -7,7 +7,7 @@ from identifinder.commands.options import add_input_arguments, input_documents, 
 from identifinder.errors import InputError
 from identifinder.lexicon.contents import DIMENSIONS
 from identifinder.lexicon.defaults import DEFAULT_DIMENSIONS, DEFAULT_MAX_WORDS, DEFAULT_MIN_COUNT
-from identifinder.progress import announce
+from identifinder.support.progress import announce
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,10 +9,10 @@ from typing import get_args
 from identifinder import formats
 from identifinder.document import Document
 from identifinder.errors import InputError
-from identifinder.files import StrPath
-from identifinder.formats.inputs import READERS
-from identifinder.formats.outputs import WRITERS
-from identifinder.formats.settings import OffsetUnit, Split
+from identifinder.formats.io.inputs import READERS
+from identifinder.formats.io.outputs import WRITERS
+from identifinder.formats.io.settings import OffsetUnit, Split
+from identifinder.support.files import StrPath
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:

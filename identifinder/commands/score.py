@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import IO
 
 from identifinder.commands import options
-from identifinder.formats.outputs import open_output
-from identifinder.progress import announce, track
+from identifinder.formats.io.outputs import open_output
+from identifinder.support.progress import announce, track
 
 # Listed here as well as in informativeness.scores, since importing that would load numba.
 RANKINGS = [

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from identifinder import formats
 from identifinder.commands import options
 from identifinder.document import Document
-from identifinder.progress import track
+from identifinder.support.progress import track
 
 if TYPE_CHECKING:
-    from identifinder.tagger import Tagger
+    from identifinder.tagger.tagger import Tagger
 
 _SWITCH_SECONDS = 0.0002
 
@@ -99,7 +99,7 @@ def collector_paused() -> Iterator[None]:
 
 @collector_paused()
 def load_tagger(model: str) -> "Tagger":
-    from identifinder.tagger import load
+    from identifinder.tagger.tagger import load
 
     return load(model)
 

@@ -13,7 +13,7 @@ from identifinder.commands import options
 from identifinder.commands.tag import collector_paused, name_list, read_name_lists
 from identifinder.document import Document
 from identifinder.errors import InputError
-from identifinder.progress import announce, track
+from identifinder.support.progress import announce, track
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

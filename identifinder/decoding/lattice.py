@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Scores, aligned_zeros
-from identifinder.lanes import padded
+from identifinder.kernels.lanes import padded
+from identifinder.support.arrays import Scores, aligned_zeros
 
 NOT_A_NAME = 0
 # What a path does with its class at a token. It opens or continues, and then may close.

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from identifinder.arrays import Mask
-from identifinder.container import Arrays, Metadata
 from identifinder.decoding.lattice import Lattice
 from identifinder.decoding.search import Search, new_search
+from identifinder.support.arrays import Mask
+from identifinder.support.container import Arrays, Metadata
 from identifinder.text.scanner import Tokens
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder import lanes
-from identifinder.arrays import Doubles, aligned_zeros
 from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN, Lattice
-from identifinder.jit import inlined, subroutine
+from identifinder.kernels import lanes
+from identifinder.kernels.jit import inlined, subroutine
+from identifinder.support.arrays import Doubles, aligned_zeros
 
 # The mass of the paths up to a token that are in a class there, or have just opened it; and of
 # the paths on from there, or those that close it there. Forward masses sum to one at each token.

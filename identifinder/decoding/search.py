@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Indices, Scores, signed
 from identifinder.decoding.lattice import NOT_A_NAME, OPEN, Lattice, empty_lattice
 from identifinder.decoding.posteriors import (
     BACKWARD,
@@ -15,7 +14,8 @@ from identifinder.decoding.posteriors import (
     name_probability,
 )
 from identifinder.decoding.viterbi import Trellis, empty_trellis, viterbi
-from identifinder.jit import inlined
+from identifinder.kernels.jit import inlined
+from identifinder.support.arrays import Indices, Scores, signed
 from identifinder.text.scanner import Tokens
 
 # Columns of ``Search.names``: the document, and the name's tokens in the batch.

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder import lanes
-from identifinder.arrays import Indices, Mask, Scores, aligned_zeros
 from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN, Lattice
-from identifinder.jit import inlined, with_rows
+from identifinder.kernels import lanes
+from identifinder.kernels.jit import inlined, with_rows
+from identifinder.support.arrays import Indices, Mask, Scores, aligned_zeros
 
 # Scores are brought back to zero this often, before single floats lose their precision.
 _RESCALE_EVERY = 16

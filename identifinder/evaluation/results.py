@@ -8,7 +8,7 @@ from identifinder.evaluation import analysis, significance
 from identifinder.evaluation.alignment import Aligned
 from identifinder.evaluation.metrics import Score, Scores, measure
 from identifinder.evaluation.significance import Comparison
-from identifinder.terminal import printable, table
+from identifinder.support.terminal import printable, table
 
 _SIGNIFICANT = 0.05
 

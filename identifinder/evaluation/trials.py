@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from msgspec.structs import replace
 
-from identifinder.arrays import Counts
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.evaluation.alignment import Aligned, Kind, align
 from identifinder.evaluation.labels import Relabelling, labels_in
-from identifinder.progress import announce, showing_progress, track
+from identifinder.support.arrays import Counts
+from identifinder.support.progress import announce, showing_progress, track
 from identifinder.text import tokenize
 
 if TYPE_CHECKING:
-    from identifinder.tagger import Tagger
+    from identifinder.tagger.tagger import Tagger
 
 _RUNS_PER_FOLD = 10
 

@@ -7,11 +7,11 @@ from typing import TypedDict, Unpack, get_args
 
 from identifinder.document import Document
 from identifinder.errors import InputError
-from identifinder.files import StrPath
-from identifinder.formats import encodings, inputs, outputs
-from identifinder.formats.findings import Findings
-from identifinder.formats.settings import OffsetUnit, ReadSettings, Split, WriteSettings
-from identifinder.formats.source import open_source
+from identifinder.formats.io import encodings, inputs, outputs
+from identifinder.formats.io.findings import Findings
+from identifinder.formats.io.settings import OffsetUnit, ReadSettings, Split, WriteSettings
+from identifinder.formats.io.source import open_source
+from identifinder.support.files import StrPath
 
 __all__ = ["read", "read_lines", "stream", "write"]
 

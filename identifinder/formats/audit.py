@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from identifinder.document import Document
-from identifinder.formats import limits
-from identifinder.formats.findings import SKIPPED, Finding, Findings, quoted
-from identifinder.formats.inputs import find_files, read_file
-from identifinder.formats.settings import ReadSettings
-from identifinder.formats.source import Source
-from identifinder.formats.spans import uncovered
-from identifinder.progress import track
+from identifinder.formats.io import limits
+from identifinder.formats.io.findings import SKIPPED, Finding, Findings, quoted
+from identifinder.formats.io.inputs import find_files, read_file
+from identifinder.formats.io.settings import ReadSettings
+from identifinder.formats.io.source import Source
+from identifinder.formats.spans.policy import uncovered
+from identifinder.support.progress import track
 
 _TOO_MANY_CLASSES = "more classes than training allows"
 _NO_LABELS = "no labelled document was found; see --format and --label-key"

@@ -7,7 +7,7 @@ reach the reader that will refuse it. So each test asks for clear signs, but not
 import re
 from collections.abc import Callable
 
-from identifinder.formats.source import Source, suffix_of
+from identifinder.formats.io.source import Source, suffix_of
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _JSON = re.compile(
@@ -63,7 +63,7 @@ def detect(source: Source) -> str:
     # The quick tests spare ordinary prose the import of the readers that can tell for sure.
     may_have_tags = any(_TAG.search(line[:1000]) for line in filled)
     if may_have_tags or any(_HEADER.search(line[:1000]) for line in filled[:10]):
-        from identifinder.formats import conll, table_shape
+        from identifinder.formats.columns import conll, table_shape
 
         if table_shape.recognises(source):
             return "csv"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from identifinder.document import Document
-from identifinder.formats import limits
-from identifinder.formats.source import Source
+from identifinder.formats.io import limits
+from identifinder.formats.io.source import Source
 
 
 def read(source: Source) -> Iterator[Document]:

@@ -5,8 +5,8 @@ Models and lexicons store these numbers, so their meaning must never change.
 
 import numpy as np
 
-from identifinder.arrays import Bytes
 from identifinder.informativeness.scores import Scores
+from identifinder.support.arrays import Bytes
 
 NO_STATISTICS = 0
 SEEN_ONCE = 1

@@ -7,10 +7,10 @@ from operator import itemgetter
 import numpy as np
 
 from identifinder import errors
-from identifinder.arrays import Counts
 from identifinder.document import Document
 from identifinder.informativeness.scores import Scores
 from identifinder.informativeness.statistics import Statistics, checked, passage_bounds, text_of
+from identifinder.support.arrays import Counts
 from identifinder.text.scanner import Tokens
 
 # About the length of the paper's threads.

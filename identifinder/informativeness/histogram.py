@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from identifinder.arrays import Counts, Indices
 from identifinder.informativeness.mixture import BINS_PER_OCTAVE, LENGTH_BINS
-from identifinder.jit import kernel
+from identifinder.kernels.jit import kernel
+from identifinder.support.arrays import Counts, Indices
 
 # A key packs a word's number, a length bin, a step within that bin and a count, in that order.
 _STEP_BITS = 3

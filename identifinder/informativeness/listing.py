@@ -9,9 +9,9 @@ from typing import Any
 
 import msgspec
 
-from identifinder.arrays import Counts
 from identifinder.informativeness.scores import COLUMNS, Scores
-from identifinder.terminal import printable, table
+from identifinder.support.arrays import Counts
+from identifinder.support.terminal import printable, table
 
 HEADER = ("word", *COLUMNS)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from identifinder.arrays import Counts, Doubles
+from identifinder.support.arrays import Counts, Doubles
 
 
 def idf(documents: Counts, total: int) -> Doubles:

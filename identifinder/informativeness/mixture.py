@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from identifinder.arrays import Counts, Doubles
-from identifinder.jit import inlined, kernel
+from identifinder.kernels.jit import inlined, kernel
+from identifinder.support.arrays import Counts, Doubles
 
 Model = tuple[float, float, float]
 Vector = tuple[float, float, float]

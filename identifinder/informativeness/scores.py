@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from identifinder.arrays import Array, Counts, Doubles, bounds_of
 from identifinder.errors import InputError
+from identifinder.support.arrays import Array, Counts, Doubles, bounds_of
 from identifinder.text import characters
 from identifinder.text.scanner import room_for_tokens
 from identifinder.text.vocabulary import folded_words

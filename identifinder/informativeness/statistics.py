@@ -6,13 +6,13 @@ from typing import Self
 import numpy as np
 
 from identifinder import errors
-from identifinder.arrays import Counts, Indices, bounds_of
 from identifinder.document import Document
 from identifinder.informativeness import measures
 from identifinder.informativeness.histogram import Histogram
 from identifinder.informativeness.mixture import mixture_scores
 from identifinder.informativeness.scores import Scores
-from identifinder.tables import distinct, keys_of, mix_all
+from identifinder.kernels.tables import distinct, keys_of, mix_all
+from identifinder.support.arrays import Counts, Indices, bounds_of
 from identifinder.text.scanner import Tokens, scan
 from identifinder.text.vocabulary import folded_words
 

@@ -19,7 +19,7 @@ from identifinder.document import Entity
 from identifinder.errors import ModelError, warn
 
 if TYPE_CHECKING:
-    from identifinder.tagger import Tagger
+    from identifinder.tagger.tagger import Tagger
 
 __all__ = ["Recogniser"]
 

@@ -11,11 +11,11 @@ from pyspark.sql import types as sql
 
 import identifinder
 from identifinder.errors import InputError
-from identifinder.files import StrPath
+from identifinder.support.files import StrPath
 
 if TYPE_CHECKING:
     from identifinder.informativeness import Statistics
-    from identifinder.tagger import Tagger
+    from identifinder.tagger.tagger import Tagger
 
 __all__ = ["statistics", "with_entities"]
 

@@ -6,7 +6,6 @@ from typing import IO
 
 import numpy as np
 
-from identifinder.batching import batches
 from identifinder.document import Document
 from identifinder.errors import InputError, warn
 from identifinder.informativeness import collect
@@ -19,7 +18,8 @@ from identifinder.lexicon.defaults import DEFAULT_DIMENSIONS, DEFAULT_MAX_WORDS,
 from identifinder.lexicon.factoring import left_singular_vectors, weighted
 from identifinder.lexicon.traits import capitalisation_trait, informativeness_trait
 from identifinder.lexicon.vectors import exact_unit_rows, packed, standardised, unit_rows
-from identifinder.progress import announce, track
+from identifinder.support.progress import announce, track
+from identifinder.text.batching import batches
 from identifinder.text.scanner import scan
 from identifinder.text.words import LONGEST_WORD
 

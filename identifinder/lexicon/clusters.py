@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from identifinder.arrays import Indices, Scores
 from identifinder.lexicon.vectors import unit_rows
+from identifinder.support.arrays import Indices, Scores
 
 CLUSTER_TRAITS = {"cluster_coarse": 128, "cluster_middle": 512, "cluster_fine": 2000}
 

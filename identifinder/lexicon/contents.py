@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from identifinder.arrays import Bytes
-from identifinder.container import Arrays, Metadata, checked_array, write_container
 from identifinder.errors import ModelError
-from identifinder.files import StrPath
+from identifinder.support.arrays import Bytes
+from identifinder.support.container import Arrays, Metadata, checked_array, write_container
+from identifinder.support.files import StrPath
 
 KIND = "lexicon"
 DIMENSIONS = range(16, 129, 16)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from identifinder.arrays import Counts, Indices, Mask
 from identifinder.lexicon.counting import Numbered
 from identifinder.lexicon.factoring import SparseMatrix
+from identifinder.support.arrays import Counts, Indices, Mask
 from identifinder.text.words import WORD_FEATURES
 
 OFFSETS = (-2, -1, 1, 2)

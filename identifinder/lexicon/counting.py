@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Bytes, Counts, Indices, Mask
+from identifinder.support.arrays import Bytes, Counts, Indices, Mask
 from identifinder.text import characters as ch
 from identifinder.text import words as features
 from identifinder.text.scanner import Tokens

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Counts, Indices, Scores
-from identifinder.jit import kernel
+from identifinder.kernels.jit import kernel
 from identifinder.lexicon.vectors import signed
+from identifinder.support.arrays import Counts, Indices, Scores
 
 _CONTEXT_SMOOTHING = 0.75
 _SPARE_DIMENSIONS = 16

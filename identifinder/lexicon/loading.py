@@ -3,10 +3,10 @@
 import os
 from collections.abc import Mapping
 
-from identifinder.container import read_container, shipped
 from identifinder.errors import ModelError
-from identifinder.files import StrPath
 from identifinder.lexicon.contents import KIND, Lexicon
+from identifinder.support.container import read_container, shipped
+from identifinder.support.files import StrPath
 
 SHIPPED = ("en", "es")
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from identifinder.arrays import Array, Indices
 from identifinder.informativeness import Scores
 from identifinder.informativeness.buckets import NO_STATISTICS, buckets
+from identifinder.support.arrays import Array, Indices
 
 _CAPITAL_SHARES = (0.01, 0.08, 0.3, 0.65, 0.9, 0.98)
 _ACRONYM = len(_CAPITAL_SHARES) + 2

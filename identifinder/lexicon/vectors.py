@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from identifinder.arrays import Array, Bytes, Scores
+from identifinder.support.arrays import Array, Bytes, Scores
 
 _TOP = 15
 _SPREAD = 2.5

@@ -4,8 +4,8 @@ import unicodedata
 
 import numpy as np
 
-from identifinder.arrays import Codes, Mask
-from identifinder.jit import kernel
+from identifinder.kernels.jit import kernel
+from identifinder.support.arrays import Codes, Mask
 from identifinder.text import rules
 
 SPACE = 1 << 0

@@ -5,9 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Array, Bytes, Indices, Keys, owners_of, signed
-from identifinder.jit import inlined, kernel
-from identifinder.tables import EMPTY_KEY, MISSING, find, may_hold, mix, mix_all, sieve_of, table_of
+from identifinder.kernels.jit import inlined, kernel
+from identifinder.kernels.tables import (
+    EMPTY_KEY,
+    MISSING,
+    find,
+    may_hold,
+    mix,
+    mix_all,
+    sieve_of,
+    table_of,
+)
+from identifinder.support.arrays import Array, Bytes, Indices, Keys, owners_of, signed
 from identifinder.text.scanner import scan
 from identifinder.text.vocabulary import vocabulary
 

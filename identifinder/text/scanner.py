@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Array, Bytes, Codes, Indices, Keys, Mask, bounds_of, signed
 from identifinder.document import Document, document_error
-from identifinder.jit import inlined, kernel
-from identifinder.tables import EMPTY_KEY, hash_codes, mix
+from identifinder.kernels.jit import inlined, kernel
+from identifinder.kernels.tables import EMPTY_KEY, hash_codes, mix
+from identifinder.support.arrays import Array, Bytes, Codes, Indices, Keys, Mask, bounds_of, signed
 from identifinder.text import characters as ch
 from identifinder.text.sentences import LONG_LINE, SHORT_LINE, SPARE_ROOM
 from identifinder.text.token_end import FULL_STOP, kind_at, may_end_sentence, token_end

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from identifinder.arrays import Codes, Keys, signed
-from identifinder.jit import inlined, subroutine, with_rows
+from identifinder.kernels.jit import inlined, subroutine, with_rows
+from identifinder.support.arrays import Codes, Keys, signed
 from identifinder.text import characters as ch
 from identifinder.text import rules
 

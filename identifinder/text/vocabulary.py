@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Bytes, Codes, Indices, Keys
-from identifinder.jit import kernel
-from identifinder.tables import distinct
+from identifinder.kernels.jit import kernel
+from identifinder.kernels.tables import distinct
+from identifinder.support.arrays import Bytes, Codes, Indices, Keys
 from identifinder.text import characters as ch
 from identifinder.text.scanner import Tokens
 from identifinder.text.words import FOLDED, FORM, spell, spelling_buffer, word_feature, word_key

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from identifinder.arrays import Codes
-from identifinder.jit import inlined, subroutine
-from identifinder.tables import EMPTY_KEY, mix
+from identifinder.kernels.jit import inlined, subroutine
+from identifinder.kernels.tables import EMPTY_KEY, mix
+from identifinder.support.arrays import Codes
 from identifinder.text import characters as ch
 
 WORD_FEATURES = (

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Array, Indices, Scores
 from identifinder.lexicon import Lexicon
 from identifinder.lexicon.clusters import cluster_traits, frequency_sample
 from identifinder.lexicon.counting import TOTAL
@@ -16,6 +15,7 @@ from identifinder.lexicon.vectors import (
     standardised,
     unit_rows,
 )
+from identifinder.support.arrays import Array, Indices, Scores
 from models.recipes import lexicon_mentions as mentions
 from models.recipes import lexicon_vocabulary as words
 from models.recipes.lexicon_mentions import LabelledText

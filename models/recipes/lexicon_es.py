@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from identifinder.arrays import Scores
 from identifinder.lexicon import Lexicon, load_lexicon
+from identifinder.support.arrays import Scores
 from models.recipes import ancora
 from models.recipes import lexicon_mentions as mentions
 from models.recipes.lexicon_assembly import (

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Array, Counts, Indices, Mask
 from identifinder.informativeness import Scores, Statistics
+from identifinder.kernels.tables import mix_all
 from identifinder.lexicon.counting import WordCounts
-from identifinder.tables import mix_all
+from identifinder.support.arrays import Array, Counts, Indices, Mask
 from identifinder.text import characters as ch
 from identifinder.text.scanner import scan
 from models.recipes.records import Mention

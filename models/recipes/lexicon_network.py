@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from identifinder.arrays import Array, Scores, bounds_of
+from identifinder.support.arrays import Array, Scores, bounds_of
 
 HIDDEN = 256
 BATCH = 256

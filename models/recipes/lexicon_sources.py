@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Scores
+from identifinder.support.arrays import Scores
 from identifinder.text import rules
 
 LONGEST_WORD = 24

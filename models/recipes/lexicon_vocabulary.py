@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.arrays import Array, Indices, Scores
 from identifinder.lexicon.counting import TOTAL, WordCounts
+from identifinder.support.arrays import Array, Indices, Scores
 from models.recipes.lexicon_sources import NameLists, Vectors, WebWords, is_entry, unaccented
 
 LOWER_CASE, CAPITALISED, ALL_CAPS = range(3)

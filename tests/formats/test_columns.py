@@ -2,7 +2,7 @@
 
 import pytest
 
-from identifinder.formats.tokenised import is_lone_sentence
+from identifinder.formats.spans.tokenised import is_lone_sentence
 
 WORDS = ["Ada", "King", "Bob", "left", "#", "Rome"]
 NAMES = [("Ada King", "PER"), ("Bob", "PER"), ("Rome", "LOC")]

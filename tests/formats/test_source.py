@@ -14,7 +14,7 @@ import pytest
 
 import identifinder
 from identifinder import formats
-from identifinder.formats import encodings, limits
+from identifinder.formats.io import encodings, limits
 
 SAMPLES = {
     "conll": "Iñaki B-PER\nLópez I-PER\n– O\n€5 O\n\nOlé O\n",

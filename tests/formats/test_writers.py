@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from identifinder import Document, Entity, IdentifinderWarning, InputError, write
-from identifinder.formats.outputs import WRITERS
+from identifinder.formats.io.outputs import WRITERS
 
 
 def marked(text, *spans, **more):
@@ -192,7 +192,7 @@ def test_a_long_document_is_written_as_a_short_one_would_be(tmp_path, monkeypatc
     entities = [Entity(start, start + 3, "PER", "Ada") for start in range(0, len(text), 16)]
     documents = [Document("a"), Document(text, entities, id="long"), Document(text), Document("b")]
     write(documents, tmp_path / "whole.jsonl")
-    monkeypatch.setattr("identifinder.formats.jsonl._LONG_TEXT", 7)
-    monkeypatch.setattr("identifinder.formats.jsonl._MANY_ENTITIES", 2)
+    monkeypatch.setattr("identifinder.formats.records.jsonl._LONG_TEXT", 7)
+    monkeypatch.setattr("identifinder.formats.records.jsonl._MANY_ENTITIES", 2)
     write(documents, tmp_path / "pieces.jsonl")
     assert (tmp_path / "pieces.jsonl").read_bytes() == (tmp_path / "whole.jsonl").read_bytes()

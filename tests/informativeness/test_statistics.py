@@ -114,7 +114,7 @@ def test_importing_needs_neither_the_tagger_nor_scipy_modules():
     root = Path(__file__).parents[2]
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).split()
     assert "identifinder.informativeness.mixture" in modules
-    unwanted = ("identifinder.tagger", "identifinder.hmm", "scipy.optimize", "scipy.sparse")
+    unwanted = ("identifinder.tagger", "identifinder.presets", "scipy.optimize", "scipy.sparse")
     assert not set(unwanted) & set(modules)
 
 

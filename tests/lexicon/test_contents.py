@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from identifinder.container import write_container
 from identifinder.errors import ModelError
 from identifinder.lexicon import Lexicon, load_lexicon
+from identifinder.support.container import write_container
 from tests.lexicon.samples import small_lexicon
 
 

@@ -3,8 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from identifinder.emissions.knowledge import TRAITS
 from identifinder.lexicon import covering_lexicon, load_lexicon
+from identifinder.presets.full.features.knowledge import TRAITS
 from identifinder.text import tokenize
 from tests.lexicon.samples import trait, values
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from identifinder import ModelError, load, train
-from identifinder.container import FORMAT_VERSION, read_container, write_container
+from identifinder.support.container import FORMAT_VERSION, read_container, write_container
 from tests.made_up import TEXTS, labelled_documents
 
 RELEASED = Path(__file__).parent / "released"

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from identifinder import Document, InputError, batching, evaluate
+from identifinder import Document, InputError, evaluate
+from identifinder.text import batching
 from tests.made_up import TEXTS, labelled_documents
 
 

@@ -3,8 +3,8 @@ import pytest
 from msgspec.structs import replace
 
 from identifinder import Document, Entity, IdentifinderWarning, InputError, evaluate, train
-from identifinder.calibration import Calibration, calibrate
-from identifinder.corpus import UNKNOWN, build_corpus
+from identifinder.labelled.calibration import Calibration, calibrate
+from identifinder.labelled.corpus import UNKNOWN, build_corpus
 from identifinder.text.case import recase
 from tests.made_up import NAMES, labelled_documents, small_lexicon
 

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable
 
-from identifinder.terminal import printable
+from identifinder.support.terminal import printable
 
 
 class Markup(str):

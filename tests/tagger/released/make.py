@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from identifinder import train
-from identifinder.container import FORMAT_VERSION
+from identifinder.support.container import FORMAT_VERSION
 from tests.made_up import TEXTS, labelled_documents, small_lexicon
 
 HERE = Path(__file__).parent

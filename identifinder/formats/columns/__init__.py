@@ -1,0 +1,1 @@
+"""Formats with a token, a span or a text in each row."""

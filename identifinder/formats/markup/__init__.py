@@ -1,0 +1,1 @@
+"""Formats that mark names in a text, or beside it."""

@@ -1,0 +1,112 @@
+"""Reading any JSON file, record by record."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from identifinder.document import Document, Entity
+from identifinder.errors import InputError
+from identifinder.formats.detection import PYTHON_PAIRS
+from identifinder.formats.io import json_values, limits
+from identifinder.formats.io.source import Source
+from identifinder.formats.records import json_tools, jsonl, spacy_pairs
+from identifinder.formats.records.json_fields import Record
+from identifinder.formats.spans import policy as spans
+
+# A record with none of these keys, and a "text", is simply text to tag.
+_TELLING_KEYS = frozenset(
+    {*jsonl.SPAN_KEYS, "tokens", "words", "sentences", "answer", "annotation_id"}
+    | {"Comments", "annotated_classes", "unlabelled_spans"}
+)
+_ENTITIES = list[Entity]
+_CONTAINERS = frozenset({dict, list})
+_MAY_BE_SCALARS = ("label", "tokens", "words", "sentences")
+
+
+def read(source: Source) -> Iterator[Document]:
+    if PYTHON_PAIRS.match(source.head):
+        values = spacy_pairs.python_values(source)
+    elif json_values.is_json_lines(source):
+        return _read_lines(source)
+    else:
+        values = json_values.spread_values(source)
+    return (document for value in values for document in json_tools.documents(source, value))
+
+
+def _read_lines(source: Source) -> Iterator[Document]:
+    """Tagging a large file spends its time in this loop, so plain records never leave it."""
+    settings = source.settings
+    text_key, id_key = settings.text_key or "text", settings.id_key or "id"
+    id_types = (str, int) if settings.id_key else (str, int, type(None))
+    telling = _TELLING_KEYS.union(filter(None, [settings.label_key]))
+    is_plain = telling.isdisjoint
+    decode = msgspec.json.Decoder().decode
+    depth = limits.JSON_DEPTH
+    source.line = 0
+    for line in source.utf8_lines():
+        source.line += 1
+        try:
+            try:
+                record = decode(line)
+            except (ValueError, RecursionError):
+                line = source.as_text(line)
+                if not line.strip("\ufeff\x1a").strip():
+                    continue
+                record = json_values.parse_json(source, line)
+            if len(line) > 2 * depth and not _is_flat(record) and _brackets(line) > depth:
+                json_values.check_depth(source, record)
+        except InputError as error:
+            source.reject(error)
+            continue
+        del line  # It may be huge.
+        if (
+            type(record) is dict
+            and type(text := record.get(text_key)) is str
+            and type(id := record.get(id_key)) in id_types
+        ):
+            unlabelled = is_plain(record) or _has_only_scalars(record, telling)
+            entities = [] if unlabelled else _sound_entities(source, record, text, telling)
+            if entities is not None:
+                del record[text_key]
+                record.pop(id_key, None)
+                yield Document(text, entities, id, None, None, record, not unlabelled)
+                continue
+        yield from json_tools.documents(source, record)
+
+
+def _is_flat(record: object) -> bool:
+    return type(record) is dict and _CONTAINERS.isdisjoint(map(type, record.values()))
+
+
+def _brackets(line: str | bytes) -> int:
+    if isinstance(line, str):
+        return line.count("[") + line.count("{")
+    return line.count(b"[") + line.count(b"{")
+
+
+def _has_only_scalars(record: Record, telling: frozenset[str]) -> bool:
+    """Whether the telling keys are only the label or the counts of a whole text."""
+    for key in telling.intersection(record):
+        if key not in _MAY_BE_SCALARS or type(record[key]) is list:
+            return False
+    return True
+
+
+def _sound_entities(
+    source: Source, record: Record, text: str, telling: frozenset[str]
+) -> list[Entity] | None:
+    """Take out the record's entities, if they are as we write them and need no repair."""
+    settings = source.settings
+    if settings.label_key or settings.only_labels or settings.offsets:
+        return None
+    if len(telling.intersection(record)) > 1 or settings.format not in (None, "jsonl"):
+        return None
+    try:
+        entities = msgspec.convert(record.get("entities"), _ENTITIES)
+    except (msgspec.ValidationError, UnicodeError):
+        return None
+    if not spans.are_sound(text, entities):
+        return None
+    del record["entities"]
+    source.entity_lines = [source.line] * len(entities)
+    return entities

@@ -1,0 +1,165 @@
+"""Our own JSONL, and records like it: a text with a list of character spans."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from identifinder.document import Document, Entity, Span
+from identifinder.formats.io.json_values import dump_json
+from identifinder.formats.io.output import Output, with_fields
+from identifinder.formats.io.source import Source
+from identifinder.formats.records.json_fields import (
+    Record,
+    as_list,
+    find_text_key,
+    is_span_list,
+    parse_marks,
+    parse_offsets,
+    take_id,
+    take_string,
+)
+from identifinder.formats.spans.offsets import CODE_POINTS, in_code_points
+from identifinder.formats.spans.policy import settle
+from identifinder.formats.spans.tokenised import align
+
+SPAN_KEYS = ("entities", "spans", "ents", "label", "labels", "annotations", "ner", "mentions")
+_LONG_TEXT, _MANY_ENTITIES = 1_000_000, 10_000
+_BUFFER_BYTES = 2**16
+
+
+def document(source: Source, record: Record) -> Document:
+    return document_from(source, record, _span_key(source, record))
+
+
+def _span_key(source: Source, record: Record) -> str | None:
+    if chosen := source.settings.label_key:
+        return None if record.get(chosen) is None else chosen
+    # Twitter's records have an object called "entities", which is just another field.
+    if not isinstance(record.get("entities"), dict | None):
+        return "entities"
+    # Label Studio's JSON_MIN keeps the spans under a name of the project's choosing.
+    for key in record if "annotation_id" in record else SPAN_KEYS:
+        if is_span_list(record.get(key)):
+            return key
+    if isinstance(record.get("annotation_id"), int):
+        record["spans"] = []
+    return next(
+        (key for key in ("spans", "ents", "ner", "mentions") if record.get(key) == []), None
+    )
+
+
+def document_from(
+    source: Source, record: Record, span_key: str | None, usual_unit: str = CODE_POINTS
+) -> Document:
+    """Make a document of a record. The keys that are not taken out become its fields."""
+    text = take_string(source, record, find_text_key(source, record))
+    result = Document(text, id=take_id(source, record), fields=record, labelled=False)
+    _take_tokenisation(source, record, result)
+    if span_key in record:
+        marks = parse_marks(source, as_list(source, span_key, record.pop(span_key)))
+        converted = in_code_points(source, text, marks, usual_unit)
+        result.entities = settle(source, text, converted, result.tokens)
+        result.labelled = True
+        if (classes := record.pop("annotated_classes", None)) is not None:
+            result.classes = frozenset(map(str, as_list(source, "annotated_classes", classes)))
+        if unknown := record.pop("unlabelled_spans", None):
+            result.unlabelled_spans = parse_offsets(source, "unlabelled_spans", unknown, len(text))
+    elif record.get("entities", ...) is None:
+        del record["entities"]
+    return result
+
+
+def _take_tokenisation(source: Source, record: Record, result: Document) -> None:
+    length = len(result.text)
+    if (record.get("tokens") == [] and not result.text.strip()) or is_span_list(
+        record.get("tokens")
+    ):
+        tokens = record.pop("tokens")
+        result.tokens = _spelled_tokens(tokens, result.text) or parse_offsets(
+            source, "tokens", tokens, length
+        )
+        pos = record.get("pos")
+        if isinstance(pos, list) and [type(tag) for tag in pos] == [str] * len(result.tokens):
+            result.pos = record.pop("pos")
+    if (record.get("sentences") == [] == result.tokens) or is_span_list(record.get("sentences")):
+        result.sentences = parse_offsets(source, "sentences", record.pop("sentences"), length)
+
+
+def _spelled_tokens(tokens: list[Any], text: str) -> list[Span] | None:
+    """Place tokens by their own text, if they have it, whatever unit their offsets count."""
+    words = [token.get("text") if isinstance(token, dict) else None for token in tokens]
+    if not all(isinstance(word, str) for word in words):
+        return None
+    return align([word.strip() for word in words if word and word.strip()], text)
+
+
+class _Tagged(msgspec.Struct, gc=False):
+    """The commonest record, which encodes faster than a dictionary."""
+
+    id: str | int | None
+    text: str
+    entities: list[Entity]
+
+
+def render(documents: Iterable[Document], output: Output) -> Iterator[bytes | bytearray]:
+    encode_into = msgspec.json.Encoder().encode_into
+    buffer = bytearray()
+    try:
+        for each in documents:
+            is_simple = (
+                each.labelled
+                and each.tokens is None
+                and each.sentences is None
+                and each.classes is None
+                and not (each.fields or each.unlabelled_spans)
+            )
+            if is_simple and len(each.text) > _LONG_TEXT:
+                yield buffer
+                buffer = bytearray()
+                yield from _in_pieces(each)
+                continue
+            record = _Tagged(each.id, each.text, each.entities) if is_simple else _record(each)
+            size = len(buffer)
+            try:
+                encode_into(record, buffer, size)
+            except (UnicodeEncodeError, TypeError):
+                del buffer[size:]
+                buffer += dump_json(record)
+            buffer.append(10)
+            if size > _BUFFER_BYTES:
+                yield buffer
+                buffer = bytearray()
+    except Exception:
+        yield buffer  # On standard output, the results before a bad record still count.
+        raise
+    yield buffer
+
+
+def _in_pieces(document: Document) -> Iterator[bytes]:
+    """Encoded at once, a long document would be in memory three more times."""
+    text, entities = document.text, document.entities
+    yield b'{"id":%b,"text":"' % dump_json(document.id)
+    for start in range(0, len(text), _LONG_TEXT):
+        yield dump_json(text[start : start + _LONG_TEXT])[1:-1]
+    yield b'","entities":['
+    for start in range(0, len(entities), _MANY_ENTITIES):
+        yield b"," * (start > 0) + dump_json(entities[start : start + _MANY_ENTITIES])[1:-1]
+    yield b"]}\n"
+
+
+def _record(document: Document) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": document.id, "text": document.text}
+    if document.labelled or document.entities:
+        record["entities"] = document.entities
+    if document.tokens is not None:
+        record["tokens"] = document.tokens
+    if document.sentences is not None:
+        record["sentences"] = document.sentences
+    if document.pos is not None:
+        record["pos"] = document.pos
+    if document.classes is not None:
+        record["annotated_classes"] = sorted(document.classes)
+    if document.unlabelled_spans:
+        record["unlabelled_spans"] = document.unlabelled_spans
+    return with_fields(record, document.fields)

@@ -1,0 +1,1 @@
+"""From offsets and tags, as files give them, to entities."""

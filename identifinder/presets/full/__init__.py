@@ -1,0 +1,1 @@
+"""A linear-chain CRF with the HMM's terms among its features."""

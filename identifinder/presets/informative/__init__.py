@@ -1,0 +1,1 @@
+"""The HMM with a weighted emission of informativeness."""

@@ -1,0 +1,117 @@
+"""Why each token got its class: the decoder's score taken apart, beside the runner-up's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN, Lattice
+from identifinder.decoding.model import search_batch
+from identifinder.decoding.viterbi import Trellis, empty_trellis, viterbi
+from identifinder.kernels.jit import kernel
+from identifinder.support.arrays import Doubles, Indices, Mask, Scores
+from identifinder.tagger.model_file import Contents
+from identifinder.text.case import recase_text
+from identifinder.text.scanner import scan
+from identifinder.text.vocabulary import vocabulary
+from identifinder.text.words import FIRST_WORD, INIT_CAP, WORD_FEATURES
+
+_BIAS = "recall bias"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A class for one token, and that token's share of the best path that gives it the class."""
+
+    label: str | None
+    opens: bool
+    parts: dict[str, float]
+    sentence_score: float
+
+
+@dataclass(frozen=True)
+class TokenExplanation:
+    sentence: int
+    start: int
+    end: int
+    text: str
+    word_feature: str
+    known: bool
+    informativeness: str
+    chosen: Choice
+    runner_up: Choice
+
+
+class _Path(NamedTuple):
+    classes: Indices
+    opens: Mask
+
+
+def explain(contents: Contents, text: str) -> Iterator[TokenExplanation]:
+    described = contents.description
+    tokens = scan([recase_text(text, described.case) if described.case else text])
+    search = search_batch(contents.model, tokens, bias=described.bias, record=True)
+    explanation = contents.model.explain(tokens)
+    ids, _, words = vocabulary(tokens)
+    labels = (None, *described.labels)
+    for sentence, (first, stop) in enumerate(pairwise(tokens.sentence_bounds.tolist())):
+        parts = {
+            name: Lattice(
+                part.emissions[first:stop],
+                part.switches[first:stop] if contents.model.per_token else part.switches,
+            )
+            for name, part in explanation.parts.items()
+        }
+        switches = np.sum([part.switches for part in parts.values()], axis=0)
+        lattice = Lattice(search.record[first:stop], switches)
+        best = _best_path(lattice, search.bias)
+        for place, token in enumerate(range(first, stop)):
+            barred = lattice.emissions.copy()
+            barred[place, [OPEN, CONTINUE], best.classes[place]] = -np.inf
+            choices = []
+            for path in best, _best_path(Lattice(barred, switches), search.bias):
+                bias = search.bias[path.classes] * path.opens
+                shares = {name: float(_shares(part, path)[place]) for name, part in parts.items()}
+                shares[_BIAS] = float(bias[place])
+                score = float((_shares(lattice, path) + bias).sum())
+                choices.append(
+                    Choice(labels[path.classes[place]], bool(path.opens[place]), shares, score)
+                )
+            start, end = int(tokens.starts[token]), int(tokens.ends[token])
+            feature = int(words.features[ids[token]])
+            yield TokenExplanation(
+                sentence,
+                start,
+                end,
+                text[start:end],
+                WORD_FEATURES[FIRST_WORD if feature == INIT_CAP and not place else feature],
+                bool(explanation.known[token]),
+                explanation.informativeness[token],
+                *choices,
+            )
+
+
+def _shares(lattice: Lattice, path: _Path) -> Doubles:
+    """What each token adds to the score of the path."""
+    places, (classes, opens) = np.arange(len(path.classes)), path
+    shares = lattice.emissions[places, np.where(opens, OPEN, CONTINUE), classes].astype(np.float64)
+    closing = places[np.append(opens[1:], True)]
+    shares[closing] += lattice.emissions[closing, CLOSE, classes[closing]]
+    later = places[1:][opens[1:]]
+    shares[later] += lattice.switches[
+        later % len(lattice.switches), classes[later - 1], classes[later]
+    ]
+    return shares
+
+
+def _best_path(lattice: Lattice, bias: Scores) -> _Path:
+    trellis = empty_trellis(len(lattice.emissions), lattice.switches.shape[1])
+    _decode(lattice, bias, trellis)
+    return _Path(trellis.classes, trellis.opens)
+
+
+@kernel
+def _decode(lattice: Lattice, bias: Scores, trellis: Trellis) -> None:
+    viterbi(lattice, len(lattice.emissions), bias, trellis)

@@ -1,0 +1,85 @@
+"""Names as arrays, and turning them into documents."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, repeat
+
+import numpy as np
+from msgspec.structs import replace
+
+from identifinder.document import Document, Entity
+from identifinder.support.arrays import Counts, Doubles, Indices
+from identifinder.text.batching import Passage
+
+
+@dataclass(frozen=True)
+class Spans:
+    """The names of many texts, one array a column, in order of text and then of offset."""
+
+    document: Counts  # the text's place in the input
+    start: Counts
+    end: Counts
+    label: Indices  # into labels
+    confidence: Doubles | None
+    labels: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+
+# A batch's names, with a passage of the batch standing for each document.
+Tagged = tuple[list[Passage], Spans]
+
+
+def joined(results: Iterable[Tagged], labels: tuple[str, ...], confidence: bool) -> Spans:
+    places = [np.empty((3, 0), np.int64)]
+    classes, confidences = [np.empty(0, np.int32)], [np.empty(0)]
+    for batch, spans in results:
+        indices = np.array([passage.number for passage in batch])[spans.document]
+        offsets = np.array([passage.offset for passage in batch])[spans.document]
+        places.append(np.stack([indices, spans.start + offsets, spans.end + offsets]))
+        classes.append(spans.label)
+        if spans.confidence is not None:
+            confidences.append(spans.confidence)
+    document, start, end = np.concatenate(places, axis=1)
+    sure = np.concatenate(confidences) if confidence else None
+    return Spans(document, start, end, np.concatenate(classes), sure, labels)
+
+
+def documents(results: Iterable[Tagged]) -> Iterator[Document]:
+    earlier: list[Entity] = []
+    for batch, spans in results:
+        names = _names(batch, spans)
+        counts = np.bincount(spans.document, minlength=len(batch)).tolist()
+        for passage, count in zip(batch, counts, strict=True):
+            if count:
+                text = source if isinstance(source := passage.source, str) else source.text
+                earlier += [
+                    Entity(start, end, label, text[start:end], confidence)
+                    for start, end, label, confidence in islice(names, count)
+                ]
+            if passage.last:
+                yield with_entities(passage.source, earlier)
+                earlier = []
+
+
+def with_entities(source: str | Document, entities: list[Entity]) -> Document:
+    if isinstance(source, str):
+        return Document(source, entities)
+    return replace(
+        source,
+        entities=entities,
+        fields=dict(source.fields),
+        labelled=True,
+        classes=None,
+        unlabelled_spans=(),
+    )
+
+
+def _names(batch: list[Passage], spans: Spans) -> Iterator[tuple[int, int, str, float | None]]:
+    """Lazy, so that one document's objects reuse the last one's memory while it is in cache."""
+    offsets = np.array([passage.offset for passage in batch])[spans.document]
+    starts, ends = (spans.start + offsets).data, (spans.end + offsets).data
+    labels = map(spans.labels.__getitem__, spans.label.tolist())
+    confidences = repeat(None) if spans.confidence is None else spans.confidence.tolist()
+    return zip(starts, ends, labels, confidences, strict=False)

@@ -1,0 +1,233 @@
+"""The tagger: a model, and the ways to run it."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from identifinder.decoding.search import Search
+from identifinder.document import Document
+from identifinder.errors import InputError, ModelError, warn
+from identifinder.labelled.calibration import Calibration
+from identifinder.support.arrays import Scores
+from identifinder.support.container import pack, read_container, shipped, unpack, write_container
+from identifinder.support.files import StrPath
+from identifinder.tagger import spans as results
+from identifinder.tagger.always_tag import AlwaysTag, NameLists, checked_lists
+from identifinder.tagger.model_file import KIND, Contents, name_key
+from identifinder.tagger.spans import Spans
+from identifinder.tagger.worker import SHORT_TEXT, Worker
+from identifinder.text.batching import Passage, batches, in_order
+from identifinder.text.case import recase_text
+from identifinder.text.scanner import Tokens, scan
+
+SHIPPED = ("en", "es")
+_MOST_RECALL = 20
+
+
+def load(model: StrPath = "en") -> "Tagger":
+    """Load a shipped model, "en" or "es", or a model file."""
+    path = shipped(f"{model}.idf") if model in SHIPPED else model
+    if model not in SHIPPED and not os.path.exists(path):
+        raise ModelError(f"{os.fspath(path)}: no such model: give en, es or a model file's path")
+    metadata, arrays = read_container(path, KIND)
+    try:
+        return Tagger(Contents.from_arrays(metadata, arrays))
+    except ModelError as error:
+        raise ModelError(f"{os.fspath(path)}: {error}") from None
+
+
+class Tagger:
+    """Finds names. Get one from ``load`` or ``train``.
+
+    A tagger never changes. It can be pickled, forked and shared by threads.
+    """
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._description = described = contents.description
+        self._labels = tuple(dict.fromkeys([*described.labels, *described.always_tag]))
+        self._listed = (
+            AlwaysTag(described.always_tag, self._labels) if described.always_tag else None
+        )
+        self._is_plain = self._listed is None and described.case is None
+        # Taking and returning one is atomic, so there is no lock for a fork to inherit.
+        self._idle_workers: list[Worker] = []
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._labels
+
+    def tag(
+        self,
+        text: str | Document,
+        *,
+        confidence: bool = False,
+        min_confidence: float = 0.0,
+        recall: float = 0.0,
+    ) -> Document:
+        """Return a document with the names in ``text``.
+
+        A ``Document`` keeps its id, fields, tokens and sentences, and is not itself changed.
+
+        Args:
+            confidence: Give each entity the probability that its span and label are right.
+            min_confidence: Leave out the entities below this probability.
+            recall: Log odds added for each name: 1 to 3 finds more, and a negative value fewer.
+        """
+        plain = self._is_plain and not (confidence or min_confidence or recall)
+        if plain and type(text) is str and len(text) < SHORT_TEXT:
+            worker = self._take_worker()
+            entities = worker.entities(text)
+            self._idle_workers.append(worker)
+            return Document(text, entities)
+        return next(results.documents(self._run([text], confidence, min_confidence, recall, 1)))
+
+    def tag_many(
+        self,
+        texts: Iterable[str | Document],
+        *,
+        confidence: bool = False,
+        min_confidence: float = 0.0,
+        recall: float = 0.0,
+        threads: int = 1,
+    ) -> Iterator[Document]:
+        """As ``tag`` for each text: lazily, in order, and much faster."""
+        return results.documents(self._run(texts, confidence, min_confidence, recall, threads))
+
+    def spans(
+        self,
+        texts: Iterable[str | Document],
+        *,
+        confidence: bool = False,
+        min_confidence: float = 0.0,
+        recall: float = 0.0,
+        threads: int = 1,
+    ) -> Spans:
+        """As ``tag_many``, but the names come as arrays, with no object for each."""
+        tagged = self._run(texts, confidence, min_confidence, recall, threads)
+        return results.joined(tagged, self._labels, confidence)
+
+    def posteriors(self, text: str | Document) -> Scores:
+        """``[token, class]``: the model's probability that each token is in each class.
+
+        Class 0 is "not a name", and the labels it was trained on follow. The tokens are the
+        document's own, if it has any, and else those that ``tokenize`` finds in its text.
+        """
+        tokens = self._scan([text])
+        posteriors = self._search(tokens, posteriors=True).posteriors
+        if isinstance(text, str) or text.tokens is None:
+            return posteriors
+        starts, ends = np.array(text.tokens, np.int64).reshape(-1, 2).T
+        firsts = np.searchsorted(tokens.starts, starts)
+        written = firsts < np.searchsorted(tokens.starts, ends)
+        rows = np.zeros((len(starts), posteriors.shape[1]), np.float32)
+        rows[written], rows[~written, 0] = posteriors[firsts[written]], 1
+        return rows
+
+    def adapt(self, texts: Iterable[str | Document]) -> "Tagger":
+        """A new tagger that takes its informativeness scores from this collection."""
+        from identifinder.informativeness import collect
+
+        if self._description.preset == "classic":
+            warn("a classic model uses no word statistics, so adapting it changes nothing")
+            return self
+        model = self._contents.model.adapt(collect(_many(texts), split_tokens=True))
+        return Tagger(replace(self._contents, model=model))
+
+    def always_tag(self, names: NameLists) -> "Tagger":
+        """A new tagger that also finds the names listed under each label, without retraining."""
+        lists = dict(self._description.always_tag)
+        for label, listed in checked_lists(names).items():
+            lists[label] = [*lists.get(label, ()), *listed]
+        description = msgspec.structs.replace(self._description, always_tag=lists)
+        return Tagger(replace(self._contents, description=description))
+
+    def has_seen(self, name: str) -> bool:
+        """Whether this string was a name in the training data."""
+        if self._description.case:
+            name = recase_text(name, self._description.case)
+        seen, key = self._contents.seen_names, np.uint64(name_key(name))
+        return bool(np.searchsorted(seen, key, "right") > np.searchsorted(seen, key))
+
+    def save(self, path: StrPath) -> None:
+        """Write one file that holds everything, whole or not at all."""
+        write_container(path, KIND, *self._contents.arrays())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_bytes, (pack(KIND, *self._contents.arrays()),)
+
+    def __repr__(self) -> str:
+        return f"<Tagger {self._description.preset}: {', '.join(self._labels)}>"
+
+    def _run(
+        self,
+        texts: Iterable[str | Document],
+        confidence: bool,
+        min_confidence: float,
+        recall: float,
+        threads: int,
+    ) -> Iterator[results.Tagged]:
+        if not 0 <= min_confidence <= 1:
+            raise InputError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
+        if not abs(recall) <= _MOST_RECALL:
+            raise InputError(f"recall must be from {-_MOST_RECALL} to {_MOST_RECALL}, not {recall}")
+        if threads < 1:
+            raise InputError(f"threads must be at least 1, not {threads}")
+        work = partial(self._tag_batch, confidence, min_confidence, recall)
+        return in_order(work, batches(_many(texts)), threads)
+
+    def _tag_batch(
+        self, confidence: bool, min_confidence: float, recall: float, batch: list[Passage]
+    ) -> Spans:
+        tokens = self._scan([passage.content for passage in batch])
+        weighed = confidence or min_confidence > 0
+        search = self._search(tokens, recall=recall, confidence=weighed)
+        names, sure = search.names, None
+        if weighed:
+            sure = Calibration(*self._description.calibration).apply(search.probabilities).round(4)
+            names, sure = names[sure >= min_confidence], sure[sure >= min_confidence]
+        if self._listed:
+            names, sure = self._listed.apply(tokens, names, sure)
+        documents, firsts, stops, classes = names.T
+        offsets = tokens.offsets[documents].astype(np.int64)
+        starts, ends = tokens.starts[firsts] - offsets, tokens.ends[stops - 1] - offsets
+        return Spans(
+            documents, starts, ends, classes - 1, sure if confidence else None, self._labels
+        )
+
+    def _scan(self, texts: Sequence[str | Document]) -> Tokens:
+        if case := self._description.case:
+            texts = [
+                recase_text(item, case)
+                if isinstance(item, str)
+                else msgspec.structs.replace(item, text=recase_text(item.text, case))
+                for item in texts
+            ]
+        return scan(texts)
+
+    def _search(self, tokens: Tokens, **wanted: Any) -> Search:
+        worker = self._take_worker()
+        search = worker.search(tokens, **wanted)
+        self._idle_workers.append(worker)
+        return search
+
+    def _take_worker(self) -> Worker:
+        try:
+            return self._idle_workers.pop()
+        except IndexError:
+            return Worker(self._contents.model, self._description.labels, self._description.bias)
+
+
+def _from_bytes(content: bytes) -> Tagger:
+    return Tagger(Contents.from_arrays(*unpack(np.frombuffer(bytearray(content), np.uint8), KIND)))
+
+
+def _many(texts: Iterable[str | Document]) -> Iterable[str | Document]:
+    if isinstance(texts, (str, Document)):
+        raise TypeError("expected several texts: put this one in a list")
+    return texts
