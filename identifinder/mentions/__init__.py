@@ -1,0 +1,1 @@
+"""From the mentions of names to who and what they name."""

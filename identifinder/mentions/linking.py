@@ -1,0 +1,145 @@
+"""Which mentions in one document name the same person, organisation or place.
+
+Names are taken fullest first. Each joins the one fuller name that it can be short for; if there
+are two, it joins neither.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from identifinder.document import Entity
+from identifinder.mentions.spelling import (
+    FEMININE_TITLES,
+    GENERATIONS,
+    MASCULINE_TITLES,
+    Kind,
+    Words,
+    kind_of,
+    tidied,
+    word_set,
+    words_of,
+)
+
+_MINOR_WORDS = word_set(
+    "of for and the on in to at de del della di da do das dos du des la las le les los el al y e"
+    " et en para pour van von der den und fur zu bin ibn"
+)
+_LEGAL_FORMS = word_set(
+    "inc corp co ltd llc llp lp plc pty gmbh ag kg se sa sas sarl sl spa nv bv ab oy ltda and"
+)
+# What a firm's or a school's name can lose and still name it: "Harvard" for "Harvard University".
+_DESCRIPTIONS = word_set(
+    "group holdings industries international technologies systems motor motors airlines airways"
+    " pharmaceuticals university college party fc"
+)
+_TITLE_BEFORE = re.compile(r"(\w+)\.?\s+\Z")
+_LONGEST_TITLE = 12
+
+Form = tuple[str, Words]  # a label, and a name's words
+
+
+def fullest_names(text: str, entities: Sequence[Entity]) -> list[str]:
+    """For each entity, the fullest spelling that the text has for what it names.
+
+    Two entities name the same thing if they have the same label and the same fullest name.
+    """
+    forms = [(e.label, words_of(e.text, kind_of(e.label))) for e in entities]
+    mentions: dict[Form, list[Entity]] = defaultdict(list)
+    for form, entity in zip(forms, entities, strict=True):
+        mentions[form].append(entity)
+    spellings = {
+        form: max((tidied(entity.text) for entity in same), key=fullness)
+        for form, same in mentions.items()
+    }
+    heads = _heads(text, mentions) | _defined_acronyms(text, entities, forms)
+    for form, head in heads.items():
+        spellings[form] = spellings[heads.get(head, head)]
+    return [spellings[form] for form in forms]
+
+
+def fullness(spelling: str) -> tuple[bool, bool, int]:
+    """Orders the spellings of the same words: in mixed case, with no possessive, longest."""
+    mixed = not (spelling.isupper() or spelling.islower())
+    return mixed, not spelling.endswith(("'s", "’s")), len(spelling.encode(errors="replace"))
+
+
+def _heads(text: str, mentions: dict[Form, list[Entity]]) -> dict[Form, Form]:
+    """The fuller name of each name that has just one."""
+    heads: dict[Form, Form] = {}
+    # The names that are short for no other, under each word that may stand for them.
+    known: dict[tuple[str, str], list[Form]] = defaultdict(list)
+    for form in sorted(mentions, key=lambda f: (len(f[1]), sum(map(len, f[1]))), reverse=True):
+        label, words = form
+        kind = kind_of(label)
+        rarest = min((known[label, word] for word in _handles(words, kind)), key=len, default=[])
+        fuller = [other for other in rarest if _is_short_for(mentions[form], words, other[1], kind)]
+        if not fuller:
+            for word in {*words, *(() if kind == "person" else _acronyms(words))}:
+                known[label, word].append(form)
+        elif len(fuller) == 1 and not (
+            kind == "person" and _has_both_titles(text, mentions[form] + mentions[fuller[0]])
+        ):
+            heads[form] = fuller[0]
+    return heads
+
+
+def _handles(words: Words, kind: Kind) -> Words:
+    """The words that any fuller name has too."""
+    if kind != "person":
+        return words
+    return tuple(w for w in words if len(w) > 1 and w not in _MINOR_WORDS and w not in GENERATIONS)
+
+
+def _is_short_for(mentions: list[Entity], short: Words, full: Words, kind: Kind) -> bool:
+    if kind == "person":
+        if len(short) > 1 and GENERATIONS.intersection(full) != GENERATIONS.intersection(short):
+            return False
+        rest = iter(full)
+        return all(any(word in (other, other[0]) for other in rest) for word in short)
+    if len(short) == 1 and short[0] in _acronyms(full):
+        return any(_is_acronym(entity.text) for entity in mentions)
+    if kind != "organisation" or full[: len(short)] != short:
+        return False
+    return full[-1] in _LEGAL_FORMS or _DESCRIPTIONS.issuperset(full[len(short) :])
+
+
+def _acronyms(words: Words) -> Iterator[str]:
+    """Initials, with and without the minor words and the legal form: DOJ, FBI, BBC, IBM."""
+    for kept in words, words[: -1 if words[-1] in _LEGAL_FORMS else None]:
+        for initials in [w[0] for w in kept], [w[0] for w in kept if w not in _MINOR_WORDS]:
+            if len(initials) > 1:
+                yield "".join(initials)
+
+
+def _is_acronym(name: str) -> bool:
+    return sum(map(str.isupper, name)) > 1
+
+
+def _defined_acronyms(
+    text: str, entities: Sequence[Entity], forms: Sequence[Form]
+) -> dict[Form, Form]:
+    """Those in brackets after a name whose letters they are: "Bundesnachrichtendienst (BND)"."""
+    meanings: dict[Form, set[Form]] = defaultdict(set)
+    for (name, full), (entity, short) in pairwise(zip(entities, forms, strict=True)):
+        bracketed = (
+            text.startswith(")", entity.end) and text[name.end : entity.start].strip() == "("
+        )
+        if bracketed and name.label == entity.label and _is_acronym(entity.text):
+            acronym, spelled = "".join(short[1]), "".join(full[1])
+            letters = iter(spelled)
+            fits = acronym[:1] == spelled[:1] and all(letter in letters for letter in acronym)
+            if fits and len(acronym) < len(spelled) and kind_of(name.label) != "person":
+                meanings[short].add(full)
+    return {short: full.pop() for short, full in meanings.items() if len(full) == 1}
+
+
+def _has_both_titles(text: str, mentions: Sequence[Entity]) -> bool:
+    """Mr. Lee and Mrs. Lee are two people, even if the text gives only one of them in full."""
+    titles = set()
+    for entity in mentions:
+        before = _TITLE_BEFORE.search(text, max(entity.start - _LONGEST_TITLE, 0), entity.start)
+        for word in (before[1] if before else "", *entity.text.split()[:1]):
+            titles.update(words_of(word, "other"))
+    return bool(titles & MASCULINE_TITLES and titles & FEMININE_TITLES)

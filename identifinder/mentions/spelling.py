@@ -1,0 +1,70 @@
+"""A name as plain words, the same however it was typed."""
+
+import html
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Literal
+
+Kind = Literal["person", "organisation", "other"]
+Words = tuple[str, ...]
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+MASCULINE_TITLES = word_set("mr mister sir lord herr herrn monsieur senor senhor sr don")
+FEMININE_TITLES = word_set(
+    "mrs ms miss dame lady frau madame mme mlle senora senorita senhora sra srta dona"
+)
+# Some titles are also first names, as in "Don King".
+_TITLES = (MASCULINE_TITLES | FEMININE_TITLES | word_set("mx dr dra prof rev")) - {"don", "dona"}
+GENERATIONS = word_set("jr sr ii iii iv filho neto")
+_SHORTENED = {
+    "corporation": "corp",
+    "incorporated": "inc",
+    "limited": "ltd",
+    "company": "co",
+    "&": "and",
+}
+
+_BROKEN_WORD = re.compile(r"(?<=\w)[-\xad]\r?\n[ \t]*(\w)")
+_POSSESSIVE = re.compile(r"['’][sS]?$")
+_UNSEEN = re.compile("[\u0300-\u036f\xad\u200b-\u200d\ufeff'’]")
+_DOTTED = re.compile(r"\b(?:\w\.)+\w\b")
+_WORD = re.compile(r"[^\s.,;:()\[\]\"“”«»/\-‐‑–—]+")
+_HYPHENATED_WORD = re.compile(r"[^\s.,;:()\[\]\"“”«»/]+")
+
+
+@lru_cache(256)
+def kind_of(label: str) -> Kind:
+    """By the usual spellings of the labels: PER, PERSON, PESSOA, ORG, ORGANISATION and so on."""
+    label = label.upper()
+    if label in ("PER", "PERS", "PERSON", "PERSONA", "PERSONNE", "PESSOA", "NAME", "PATIENT"):
+        return "person"
+    organisation = label in ("ORG", "CORP", "CORPORATION", "COMPANY") or label.startswith("ORGANI")
+    return "organisation" if organisation else "other"
+
+
+def tidied(name: str) -> str:
+    """On one line, with character references read and words broken at a line's end joined."""
+    if "\n" in name:
+        name = _BROKEN_WORD.sub(lambda m: m[1] if m[1].islower() else f"-{m[1]}", name)
+    return " ".join((html.unescape(name) if ";" in name else name).split())
+
+
+@lru_cache(1 << 16)
+def words_of(name: str, kind: Kind) -> Words:
+    """Without case, accents, punctuation, a person's title or an opening "the"."""
+    plain = unicodedata.normalize("NFKD", tidied(name)).casefold()
+    if kind != "person":
+        plain = _DOTTED.sub(lambda match: match[0].replace(".", ""), _UNSEEN.sub("", plain))
+        words = [_SHORTENED.get(word, word) for word in _WORD.findall(plain)]
+        return tuple(words[len(words) > 1 and words[0] == "the" :]) or (plain,)
+    surname, comma, rest = _UNSEEN.sub("", _POSSESSIVE.sub("", plain)).partition(",")
+    inverted = comma and rest.strip(" .") not in GENERATIONS
+    words = _HYPHENATED_WORD.findall(f"{rest} {surname}" if inverted else f"{surname} {rest}")
+    while len(words) > 1 and words[0] in _TITLES:
+        del words[0]
+    return tuple(words) or (plain,)
