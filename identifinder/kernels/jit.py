@@ -1,21 +1,20 @@
-"""The decorators for compiled code."""
+"""The decorators for compiled code. With ``NUMBA_DISABLE_JIT=1`` it all runs as plain Python."""
 
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import cgutils
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+import numpy as np
 from numba.extending import intrinsic
 
-from identifinder.kernels.jit_cache import cache_for
+from identifinder.kernels import internals
+from identifinder.kernels.internals import cgutils
+from identifinder.kernels.jit_cache import ContentCache
 from identifinder.support.arrays import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+INTERPRETED = bool(numba.config.DISABLE_JIT)
 
 
 def kernel(function: Function) -> Function:
@@ -24,27 +23,35 @@ def kernel(function: Function) -> Function:
     Giving up allocation drops numba's reference counting, which would otherwise cost an atomic
     operation for every array passed between kernels.
     """
-    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
-    dispatcher._cache = cache_for(function)
-    return cast(Function, dispatcher)
+    if INTERPRETED:
+        return np.errstate(all="ignore")(function)  # hashes overflow on purpose
+    return cast(Function, internals.entry_point(function, ContentCache(function)))
 
 
 def subroutine(function: Function) -> Function:
     """A kernel for other kernels to call. Python cannot, which makes it quicker to compile."""
-    return _internal(function, forceinline=False)
+    return function if INTERPRETED else internals.link_only(function, forceinline=False)
 
 
 def inlined(function: Function) -> Function:
     """A subroutine that is merged into its callers."""
-    return _internal(function, forceinline=True)
+    return function if INTERPRETED else internals.link_only(function, forceinline=True)
 
 
 def specialised(function: Function, *arguments: object) -> Function:
     """A kernel for exactly these types of arguments, without the cost of finding them out."""
+    if INTERPRETED:
+        return function
     signature = tuple(numba.typeof(argument) for argument in arguments)
     return cast(Function, cast(Any, function).compile(signature))
 
 
+def primitive(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """An operation written in LLVM's code, and ``plain``, which does the same in Python."""
+    return lambda definition: plain if INTERPRETED else intrinsic(definition)
+
+
+@primitive(lambda array, row_shape: array)
 def _with_rows(_: Any, array: Any, row_shape: Any) -> Any:
     """The same array, whose shape after the first axis the caller vouches for.
 
@@ -66,52 +73,15 @@ def _with_rows(_: Any, array: Any, row_shape: Any) -> Any:
     return (array(array, row_shape), generate) if array.layout == "C" else None
 
 
-with_rows = cast(Callable[[Array, tuple[int, ...]], Array], intrinsic(_with_rows))
+with_rows = cast(Callable[[Array, tuple[int, ...]], Array], _with_rows)
 
 
-class _Subroutine(numba.core.registry.CPUDispatcher):  # type: ignore[misc]
-    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        # numba would compile once more for each constant that a caller passes.
-        plain = tuple(numba.types.unliteral(argument) for argument in arguments)
-        return super().get_call_template(plain, keywords)
+@primitive(lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
+def trailing_zeros(_: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set. One must be."""
 
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        count = builder.cttz(arguments[0], cgutils.true_bit)
+        return context.cast(builder, count, bits, numba.int64)
 
-class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Stays LLVM's intermediate code until a kernel links it in.
-
-    numba would optimise it and make machine code at every level of calls, and run none of that.
-    """
-
-    @property
-    def codegen(self) -> Any:
-        # Only Python's entry to a function needs its environment, and this has none.
-        return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-    def get_pointer_to_function(self, name: str) -> int:
-        self._ensure_finalized()
-        return 0
-
-
-class _LinkOnlyCompiler(Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
-
-
-def _internal(function: Function, forceinline: bool) -> Function:
-    if numba.config.DISABLE_JIT:
-        return function
-    options = {"nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline, **_OPTIONS}
-    return cast(
-        Function,
-        _Subroutine(function, targetoptions=options, pipeline_class=_LinkOnlyCompiler),
-    )
+    return numba.int64(bits), generate

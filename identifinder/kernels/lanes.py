@@ -12,8 +12,10 @@ from typing import Any, TypeVar, cast
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from identifinder.kernels.internals import cgutils
+from identifinder.kernels.jit import INTERPRETED
 
 WIDTH = 8
 # Fixed-point rows are added in runs of this many: a lane for each of three moves.
@@ -292,3 +294,9 @@ def _convert(builder: Any, value: Any, vector: Any) -> Any:
         return builder.fptosi(value, vector)
     widen = vector.element == ir.DoubleType()
     return builder.fpext(value, vector) if widen else builder.fptrunc(value, vector)
+
+
+if INTERPRETED:
+    from identifinder.kernels import plain_lanes
+
+    globals().update({name: getattr(plain_lanes, name) for name in plain_lanes.OPERATIONS})

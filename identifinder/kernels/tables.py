@@ -4,10 +4,9 @@ Model files store keys made by ``mix``, so it must never change.
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from identifinder.kernels import lanes
-from identifinder.kernels.jit import inlined, kernel, with_rows
+from identifinder.kernels.jit import inlined, kernel, trailing_zeros, with_rows
 from identifinder.support.arrays import Bytes, Codes, Counts, Indices, Keys, signed
 
 MISSING = -1

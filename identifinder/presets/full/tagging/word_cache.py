@@ -7,11 +7,10 @@ groups, one stage at a time, and each stage sets on its way the memory that the 
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from identifinder.decoding.lattice import MOVES
 from identifinder.kernels import lanes
-from identifinder.kernels.jit import inlined, with_rows
+from identifinder.kernels.jit import inlined, trailing_zeros, with_rows
 from identifinder.kernels.tables import (
     EMPTY_KEY,
     MISSING,
