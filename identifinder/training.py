@@ -133,6 +133,8 @@ def train(
         names=dict(counts),
         licence=licence,
         always_tag=parent.description.always_tag if parent else {},
+        never_tag=parent.description.never_tag if parent else [],
+        patterns=parent.description.patterns if parent else [],
     )
     names = {document.text[e.start : e.end] for document in examples for e in document.entities}
     seen = np.fromiter(map(name_key, names), np.uint64)

@@ -67,6 +67,21 @@ def add_tagging_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LABEL=FILE",
         help="always find the names in FILE, one a line",
     )
+    add(
+        "--never-tag",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="never find the names in FILE, one a line",
+    )
+    add(
+        "--pattern",
+        type=labelled_pattern,
+        action="append",
+        default=[],
+        metavar="LABEL=REGEX",
+        help="also find what a regular expression matches",
+    )
     add("--adapt", action="store_true", help="first take word statistics from the whole input")
     add("--threads", type=int, default=1, metavar="N", help="the output is the same for any N")
 
@@ -79,10 +94,14 @@ def tagging_options(arguments: argparse.Namespace) -> dict[str, Any]:
 def prepared_tagger(
     model: "str | Tagger", arguments: argparse.Namespace, documents: Iterable[Document]
 ) -> "Tagger":
-    """A tagger with ``--always-tag`` and ``--adapt`` applied; only that reads ``documents``."""
+    """A tagger with the user's rules and ``--adapt`` applied; only that reads ``documents``."""
     tagger = load_tagger(model) if isinstance(model, str) else model
     if arguments.always_tag:
         tagger = tagger.always_tag(read_name_lists(arguments.always_tag))
+    for path in arguments.never_tag:
+        tagger = tagger.never_tag(formats.read_lines(path))
+    for label, pattern in arguments.pattern:
+        tagger = tagger.with_pattern(label, pattern)
     return tagger.adapt(documents) if arguments.adapt else tagger
 
 
@@ -104,11 +123,15 @@ def load_tagger(model: str) -> "Tagger":
     return load(model)
 
 
-def name_list(argument: str) -> tuple[str, str]:
-    label, _, path = argument.partition("=")
-    if not label or not path:
-        raise argparse.ArgumentTypeError(f"expected LABEL=FILE, not {argument!r}")
-    return label, path
+def name_list(argument: str, what: str = "FILE") -> tuple[str, str]:
+    label, _, value = argument.partition("=")
+    if not label or not value:
+        raise argparse.ArgumentTypeError(f"expected LABEL={what}, not {argument!r}")
+    return label, value
+
+
+def labelled_pattern(argument: str) -> tuple[str, str]:
+    return name_list(argument, "REGEX")
 
 
 def read_name_lists(lists: Sequence[tuple[str, str]]) -> dict[str, list[str]]:

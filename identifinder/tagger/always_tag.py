@@ -1,19 +1,20 @@
-"""Names that a user wants found whatever the model thinks."""
+"""Lists of names that a user wants found, or left alone, whatever the model thinks."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from identifinder.decoding.search import FIRST, STOP
 from identifinder.errors import InputError
-from identifinder.support.arrays import Doubles, Indices, Keys, bounds_of, owners_of
+from identifinder.support.arrays import Indices, Keys, bounds_of, owners_of
 from identifinder.text import characters as ch
+from identifinder.text.case import recase_text
 from identifinder.text.phrases import Phrases, match_all, phrases_of, with_and_without_stop
 from identifinder.text.scanner import Tokens
 from identifinder.text.vocabulary import vocabulary
 
 NameLists = Mapping[str, Iterable[str]]
+# A document's place in its batch, a span of its text, and a label's number.
+Row = tuple[int, int, int, int]
 
 
 def checked_lists(lists: NameLists) -> dict[str, list[str]]:
@@ -26,51 +27,55 @@ def checked_lists(lists: NameLists) -> dict[str, list[str]]:
     return checked
 
 
-class AlwaysTag:
+class NameList:
     """A listed name matches in any case, but one with a capital does not match a word in lower
     case where the sentence uses capitals: "Apple" is found in "APPLE", and not in "An apple".
+
+    Args:
+        entries: Names, each with its label's number.
+        case: The case into which the model puts its text, if it does.
     """
 
-    def __init__(self, lists: Mapping[str, Sequence[str]], labels: Sequence[str]) -> None:
-        entries = [
-            (name, labels.index(label) + 1) for label, names in lists.items() for name in names
-        ]
+    def __init__(self, entries: Sequence[tuple[str, int]], case: str | None) -> None:
+        if case:
+            entries = [(recase_text(name, case), label) for name, label in entries]
         self._small, self._capitalised = (
             _phrases([entry for entry in entries if (entry[0] == entry[0].lower()) == small])
             for small in (True, False)
         )
 
-    def apply(
-        self, tokens: Tokens, names: Indices, confidences: Doubles | None
-    ) -> tuple[Indices, Doubles | None]:
-        """Put the listed names among ``names``, in place of any that they overlap."""
-        listed = self._matches(tokens)
-        before = np.searchsorted(listed[:, STOP], names[:, FIRST], side="right")
-        kept = before == np.searchsorted(listed[:, FIRST], names[:, STOP])
-        merged = np.concatenate([names[kept], listed])
-        order = np.argsort(merged[:, FIRST])
-        if confidences is not None:
-            confidences = np.append(confidences[kept], np.ones(len(listed)))[order]
-        return merged[order], confidences
-
-    def _matches(self, tokens: Tokens) -> Indices:
+    def find(self, texts: Sequence[str], tokens: Tokens) -> list[Row]:
+        """The leftmost and longest matches, in order."""
         ids, _, words = vocabulary(tokens)
         folded: Keys = words.folded_keys[ids]
-        bounds = tokens.sentence_bounds[tokens.document_bounds]
+        bounds = _paragraph_bounds(texts, tokens)
         capitalised = match_all(self._capitalised, folded, bounds)
         firsts, stops, _ = capitalised.T
         capitals = bounds_of(words.form_keys[ids] != folded)
         caseless = tokens.sentence_case[owners_of(tokens.sentence_bounds)[firsts]] & ch.UPPER == 0
         capitalised = capitalised[caseless | (capitals[stops] > capitals[firsts])]
-        glued, rows, free = np.append(tokens.glued, False), [], 0
+        glued, kept, free = np.append(tokens.glued, False), [], 0
         matches = [*capitalised.tolist(), *match_all(self._small, folded, bounds).tolist()]
-        for first, stop, name_class in sorted(matches, key=lambda match: (match[0], -match[1])):
+        for first, stop, value in sorted(matches, key=lambda match: (match[0], -match[1])):
             if first >= free and not (glued[first] or glued[stop]):
-                rows.append((bisect_right(bounds, first) - 1, first, stop, name_class))
+                kept.append((first, stop, value))
                 free = stop
-        return np.array(rows, np.int32).reshape(-1, 4)
+        firsts, stops, values = np.array(kept, np.int32).reshape(-1, 3).T
+        documents = np.searchsorted(tokens.offsets, tokens.starts[firsts], "right") - 1
+        offsets = tokens.offsets[documents]
+        columns = documents, tokens.starts[firsts] - offsets, tokens.ends[stops - 1] - offsets
+        return list(zip(*(column.tolist() for column in (*columns, values - 1)), strict=True))
+
+
+def _paragraph_bounds(texts: Sequence[str], tokens: Tokens) -> Indices:
+    """A listed name may hold a full stop, so only a blank line or a text's end cuts it off."""
+    joined = "\0".join(texts)
+    firsts = tokens.sentence_bounds[1:-1]
+    gaps = zip(tokens.ends[firsts - 1].tolist(), tokens.starts[firsts].tolist(), strict=True)
+    blank = [len(f"{joined[start:end]}.".splitlines()) > 2 for start, end in gaps]
+    return np.union1d(firsts[np.array(blank, bool)], tokens.sentence_bounds[tokens.document_bounds])
 
 
 def _phrases(entries: Sequence[tuple[str, int]]) -> Phrases:
     names, sources = with_and_without_stop([name for name, _ in entries])
-    return phrases_of(names, np.array([name_class for _, name_class in entries])[sources])
+    return phrases_of(names, np.array([label + 1 for _, label in entries])[sources])

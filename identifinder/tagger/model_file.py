@@ -39,6 +39,8 @@ class Description(msgspec.Struct, frozen=True, kw_only=True):
     names: dict[str, int] = {}
     licence: str = ""
     always_tag: dict[str, list[str]] = {}
+    never_tag: list[str] = []
+    patterns: list[tuple[str, str]] = []  # (label, regular expression)
 
 
 @dataclass(frozen=True)

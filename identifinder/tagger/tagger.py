@@ -17,9 +17,10 @@ from identifinder.support.arrays import Scores
 from identifinder.support.container import pack, read_container, shipped, unpack, write_container
 from identifinder.support.files import StrPath
 from identifinder.tagger import spans as results
-from identifinder.tagger.always_tag import AlwaysTag, NameLists, checked_lists
+from identifinder.tagger.always_tag import NameLists, checked_lists
 from identifinder.tagger.model_file import KIND, Contents, name_key
 from identifinder.tagger.spans import Spans
+from identifinder.tagger.user_rules import UserRules, check_labels
 from identifinder.tagger.worker import SHORT_TEXT, Worker
 from identifinder.text.batching import Passage, batches, in_order
 from identifinder.text.case import recase_text
@@ -50,11 +51,10 @@ class Tagger:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._description = described = contents.description
-        self._labels = tuple(dict.fromkeys([*described.labels, *described.always_tag]))
-        self._listed = (
-            AlwaysTag(described.always_tag, self._labels) if described.always_tag else None
-        )
-        self._is_plain = self._listed is None and described.case is None
+        added = [*described.always_tag, *dict(described.patterns)]
+        self._labels = tuple(dict.fromkeys([*described.labels, *added]))
+        self._rules = UserRules(described, self._labels)
+        self._is_plain = not self._rules and described.case is None
         # Taking and returning one is atomic, so there is no lock for a fork to inherit.
         self._idle_workers: list[Worker] = []
 
@@ -144,8 +144,18 @@ class Tagger:
         lists = dict(self._description.always_tag)
         for label, listed in checked_lists(names).items():
             lists[label] = [*lists.get(label, ()), *listed]
-        description = msgspec.structs.replace(self._description, always_tag=lists)
-        return Tagger(replace(self._contents, description=description))
+        check_labels(names)
+        return self._described(always_tag=lists)
+
+    def never_tag(self, names: Iterable[str]) -> "Tagger":
+        """A new tagger that finds no entity that is one of these names, or lies within one."""
+        listed = checked_lists({"never_tag": names})["never_tag"]
+        return self._described(never_tag=[*self._description.never_tag, *listed])
+
+    def with_pattern(self, label: str, pattern: str) -> "Tagger":
+        """A new tagger that also gives this label to each match of a regular expression."""
+        check_labels([label])
+        return self._described(patterns=[*self._description.patterns, (label, pattern)])
 
     def has_seen(self, name: str) -> bool:
         """Whether this string was a name in the training data."""
@@ -163,6 +173,10 @@ class Tagger:
 
     def __repr__(self) -> str:
         return f"<Tagger {self._description.preset}: {', '.join(self._labels)}>"
+
+    def _described(self, **changes: Any) -> "Tagger":
+        description = msgspec.structs.replace(self._description, **changes)
+        return Tagger(replace(self._contents, description=description))
 
     def _run(
         self,
@@ -184,21 +198,21 @@ class Tagger:
     def _tag_batch(
         self, confidence: bool, min_confidence: float, recall: float, batch: list[Passage]
     ) -> Spans:
-        tokens = self._scan([passage.content for passage in batch])
+        items = [passage.content for passage in batch]
+        tokens = self._scan(items)
         weighed = confidence or min_confidence > 0
         search = self._search(tokens, recall=recall, confidence=weighed)
         names, sure = search.names, None
         if weighed:
             sure = Calibration(*self._description.calibration).apply(search.probabilities).round(4)
             names, sure = names[sure >= min_confidence], sure[sure >= min_confidence]
-        if self._listed:
-            names, sure = self._listed.apply(tokens, names, sure)
         documents, firsts, stops, classes = names.T
         offsets = tokens.offsets[documents].astype(np.int64)
         starts, ends = tokens.starts[firsts] - offsets, tokens.ends[stops - 1] - offsets
-        return Spans(
+        spans = Spans(
             documents, starts, ends, classes - 1, sure if confidence else None, self._labels
         )
+        return self._rules.apply(items, tokens, spans) if self._rules else spans
 
     def _scan(self, texts: Sequence[str | Document]) -> Tokens:
         if case := self._description.case:
