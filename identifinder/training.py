@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 from msgspec.structs import replace
 
-from identifinder.decoding.model import Model
 from identifinder.document import Document, document_error
 from identifinder.errors import InputError, warn
 from identifinder.labelled.calibration import Calibration, calibrate
 from identifinder.labelled.corpus import Corpus, build_corpus
-from identifinder.labelled.held_out import Assessment, assess, held_out_sentences
+from identifinder.labelled.held_out import held_out_sentences
 from identifinder.lexicon import Lexicon, covering_lexicon, load_lexicon
+from identifinder.presets import DEFAULT_PRESET, PRESETS, resolved
+from identifinder.presets.task import Task
 from identifinder.support.files import StrPath
 from identifinder.support.progress import announce
 from identifinder.tagger.always_tag import NameLists, checked_lists
@@ -22,21 +23,17 @@ from identifinder.tagger.tagger import Tagger, load
 from identifinder.text.case import CASES, recase
 from identifinder.text.vocabulary import folded_words
 
-# What each preset's calibration comes to with plenty of data.
-_USUAL_CALIBRATION = {
-    "classic": Calibration(0.5, -0.5),
-    "informative": Calibration(0.5, -0.5),
-    "full": Calibration(0.3, -0.5),
-}
-PRESETS = tuple(_USUAL_CALIBRATION)
+if TYPE_CHECKING:
+    from identifinder.presets.full.model import FullModel
+
 _NOTABLE_SHARE = 0.05
 
 
 def train(
     documents: Iterable[Document],
     *,
-    preset: Literal["classic", "informative", "full"] = "full",
-    lexicon: StrPath | None = "auto",
+    preset: str = DEFAULT_PRESET,
+    lexicon: Lexicon | StrPath | None = "auto",
     unlabelled: Iterable[str | Document] = (),
     dev: Iterable[Document] | None = None,
     gazetteers: NameLists | None = None,
@@ -82,39 +79,20 @@ def train(
         checks = _known_labels_only(_labelled(dev, case, "dev"), labels)
         held_out = build_corpus(_hiding_absent_labels(checks, parent) if parent else checks, labels)
 
-    model: Model
-    assessment: Assessment | None
-    bias = 0.0
-    if preset == "classic":
-        from identifinder.presets.classic.model import train_classic
-
-        model = train_classic(corpus)
-        partial = train_classic(corpus.select(~held)) if held.any() else model
-        assessment = assess(partial, held_out) if held_out else None
-    elif preset == "informative":
-        from identifinder.presets.informative.training import train_informative
-
-        kept = corpus.select(~held) if held.any() else corpus
-        chosen = _lexicon(lexicon, corpus)
-        model, assessment = train_informative(corpus, kept, held_out, unlabelled, chosen)
-    else:
-        from identifinder.presets.full.fitting.training import train_full
-        from identifinder.presets.full.model import FullModel
-
-        model, bias, assessment = train_full(
-            corpus,
-            held,
-            held_out,
-            lexicon=None if parent else _lexicon(lexicon, corpus),
-            unlabelled=unlabelled,
-            gazetteers=checked_lists(gazetteers or {}),
-            base=cast(FullModel, parent.model) if parent else None,
-            seed=seed,
-        )
-
-    calibration = (
-        Calibration(*parent.description.calibration) if parent else _USUAL_CALIBRATION[preset]
+    kind = PRESETS[preset]
+    task = Task(
+        corpus,
+        held,
+        held_out,
+        seed,
+        _lexicon(lexicon, corpus) if "lexicon" in kind.takes and not parent else None,
+        unlabelled,
+        checked_lists(gazetteers or {}),
+        cast("FullModel", parent.model) if parent else None,
     )
+    model, assessment, bias = resolved(kind.trainer)(task)
+
+    calibration = Calibration(*(parent.description if parent else kind).calibration)
     if assessment:
         calibration = calibrate(assessment.probabilities, assessment.correct, calibration)
         where = "held-out" if dev is None else "dev"
@@ -154,12 +132,14 @@ def _check_options(
         raise InputError(f"the seed cannot be negative, as {seed} is")
     if isinstance(unlabelled, str):
         raise TypeError("unlabelled takes several texts: put this one in a list, or read the file")
-    if preset != "full" and (gazetteers or base is not None):
+    if "base" not in PRESETS[preset].takes and (gazetteers or base is not None):
         raise InputError("gazetteers and a base model need the preset full")
     if base is not None and lexicon != "auto":
         raise InputError("a base model keeps its own lexicon, so none can be chosen")
-    if preset == "classic" and (unlabelled or lexicon not in ("auto", "none", None)):
-        warn("the preset classic uses neither a lexicon nor unlabelled text")
+    if "lexicon" not in PRESETS[preset].takes and (
+        unlabelled or lexicon not in ("auto", "none", None)
+    ):
+        warn(f"the preset {preset} uses neither a lexicon nor unlabelled text")
 
 
 def _labelled(documents: Iterable[Document], case: str | None, role: str) -> list[Document]:
@@ -204,9 +184,11 @@ def _known_labels_only(documents: Sequence[Document], labels: Sequence[str]) -> 
     return [replace(d, entities=[e for e in d.entities if e.label in labels]) for d in documents]
 
 
-def _lexicon(choice: StrPath | None, corpus: Corpus) -> Lexicon | None:
+def _lexicon(choice: Lexicon | StrPath | None, corpus: Corpus) -> Lexicon | None:
     if choice is None or choice == "none":
         return None
+    if isinstance(choice, Lexicon):
+        return choice
     if choice != "auto":
         return load_lexicon(choice)
     counts: Counter[str] = Counter()

@@ -26,7 +26,6 @@ from identifinder.labelled.held_out import assess
 from identifinder.lexicon import load_lexicon
 from identifinder.presets.classic.counts import FEATURE_COUNT, features_in_place, new_to_other_half
 from identifinder.presets.classic.model import train_classic
-from identifinder.presets.classic.reading import SETTLED
 from identifinder.presets.informative.counts import log_ratios, token_buckets
 from identifinder.presets.informative.sources import (
     ADAPTED,
@@ -94,7 +93,7 @@ class Study:
         moves = (~train.opens & (classes > 0) & states).astype(int)
         events = np.stack([features(train) * feature, self.counted[source], moves, classes])
         counts = np.zeros((FEATURE_COUNT, BUCKET_COUNT, 1 + states, classes.max() + 1))
-        np.add.at(counts, tuple(events[:, every | new_to_other_half(train, SETTLED)]), 1)
+        np.add.at(counts, tuple(events[:, every | new_to_other_half(train)]), 1)
         scores = log_ratios(counts)[features(self.dev) * feature, self.met[source]]
         scores = scores[..., np.minimum(range(train.class_count), classes.max())]
         return scores * (every | ~self.known)[:, None, None]

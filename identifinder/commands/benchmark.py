@@ -11,10 +11,9 @@ import msgspec
 from identifinder.commands import options
 from identifinder.commands.score import whole_number
 from identifinder.errors import IdentifinderError
+from identifinder.presets import PRESETS
 from identifinder.support.files import atomic_write
 from identifinder.support.progress import announce
-
-PRESETS = ("classic", "informative", "full")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--presets",
         type=_presets,
-        default=PRESETS,
+        default=list(PRESETS),
         metavar="A,B",
         help=f"the presets to run, or none (default: {','.join(PRESETS)})",
     )

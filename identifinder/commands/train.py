@@ -13,6 +13,7 @@ from identifinder.commands import options
 from identifinder.commands.tag import collector_paused, name_list, read_name_lists
 from identifinder.document import Document
 from identifinder.errors import InputError
+from identifinder.presets import DEFAULT_PRESET, PRESETS
 from identifinder.support.progress import announce, track
 
 
@@ -33,6 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="more labelled data, where a label that the file never uses is unknown, not absent",
     )
     parser.add_argument("--licence", default="", help="the data's terms, for the model to carry")
+    parser.add_argument(
+        "--self-contained",
+        action="store_true",
+        help="put a copy of a shipped lexicon in the file, in place of its checksum",
+    )
     add_training_arguments(parser)
 
 
@@ -49,16 +55,14 @@ def run(arguments: argparse.Namespace) -> None:
     from identifinder.training import train
 
     tagger = train(documents, dev=dev, licence=arguments.licence, **training_options(arguments))
-    tagger.save(arguments.output)
+    tagger.save(arguments.output, self_contained=arguments.self_contained)
     seconds = time.perf_counter() - started
     announce(f"Wrote {arguments.output} in {seconds:.1f} s, with {', '.join(tagger.labels)}.")
 
 
 def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("training").add_argument
-    add(
-        "--preset", choices=("classic", "informative", "full"), default="full", help="default: full"
-    )
+    add("--preset", choices=PRESETS, default=DEFAULT_PRESET, help="default: %(default)s")
     add("--lexicon", default="auto", help="en, es, none or a file (default: the one that fits)")
     add(
         "--unlabelled",

@@ -56,7 +56,8 @@ class Model(Protocol):
     def summary(self) -> dict[str, str | int | float]:
         """What ``identifinder info`` shows."""
 
-    def arrays(self) -> tuple[Metadata, Arrays]: ...
+    def arrays(self, self_contained: bool = False) -> tuple[Metadata, Arrays]:
+        """Unless ``self_contained``, they may refer to files that come with the package."""
 
     @classmethod
     def from_arrays(cls, metadata: Metadata, arrays: Arrays) -> Self:

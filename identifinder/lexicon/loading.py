@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from identifinder.errors import ModelError
 from identifinder.lexicon.contents import KIND, Lexicon
-from identifinder.support.container import read_container, shipped
+from identifinder.lexicon.shipped import shipped_lexicon
+from identifinder.support.container import naming, read_container, shipped
 from identifinder.support.files import StrPath
 
 SHIPPED = ("en", "es")
@@ -18,17 +19,17 @@ _UNRIVALLED_COVERAGE = 0.7
 
 def load_lexicon(name_or_path: StrPath) -> Lexicon:
     """Read a shipped lexicon, "en" or "es", or a file."""
-    path = shipped(f"{name_or_path}.lex") if name_or_path in SHIPPED else name_or_path
-    if name_or_path not in SHIPPED and not os.path.exists(path):
+    if name_or_path in SHIPPED:
+        return shipped_lexicon(shipped(f"{name_or_path}.lex"))
+    path = name_or_path
+    if not os.path.exists(path):
         raise ModelError(
             f"{os.fspath(path)}: no such lexicon: give {', '.join(SHIPPED)} or the path of a "
             "file made by `identifinder lexicon`"
         )
     metadata, arrays = read_container(path, KIND)
-    try:
+    with naming(path, KIND):
         return Lexicon.from_arrays(metadata, arrays)
-    except ModelError as error:
-        raise ModelError(f"{os.fspath(path)}: {error}") from None
 
 
 def covering_lexicon(word_counts: Mapping[str, int]) -> Lexicon | None:

@@ -5,6 +5,7 @@ from statistics import fmean, median
 
 from identifinder.document import Document
 from identifinder.lexicon import load_lexicon
+from identifinder.presets import PRESETS
 from identifinder.rlsc import filters, settings
 from identifinder.rlsc.corpus import prepare
 from identifinder.rlsc.folds import FOLDS
@@ -37,7 +38,7 @@ def benchmark(
     folds = settings.cross_validate(corpus, tags)
     for preset in presets:
         announce(f"Cross-validating the {preset} preset.")
-        options = {"lexicon": lexicon} if preset != "classic" else {}
+        options = {"lexicon": lexicon} if "lexicon" in PRESETS[preset].takes else {}
         folds[preset] = [
             run_fold(corpus, fold, preset, seed=seed, **options)
             for fold in track(range(FOLDS), preset, "folds", FOLDS)

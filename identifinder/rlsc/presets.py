@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from identifinder.errors import IdentifinderWarning
 from identifinder.evaluation import evaluate
+from identifinder.presets import PRESETS
 from identifinder.rlsc.corpus import Corpus
 from identifinder.rlsc.metrics import breakeven
 from identifinder.rlsc.results import Fold
@@ -23,7 +24,7 @@ def run_fold(corpus: Corpus, fold: int, preset: Any, **options: Any) -> Fold:
     with showing_progress(False):
         started = time.process_time()
         tagger = train(corpus.documents_where(corpus.folds != fold), preset=preset, **options)
-        if preset != "classic":
+        if "unlabelled" in PRESETS[preset].takes:
             # The baseline has its scores from the text of all six folds too, and has
             # already warned of any weakness in that collection.
             with warnings.catch_warnings(action="ignore", category=IdentifinderWarning):

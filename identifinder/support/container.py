@@ -9,7 +9,8 @@ import json
 import math
 import os
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,15 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from identifinder.errors import ModelError
+from identifinder.support.arrays import aligned_zeros
 from identifinder.support.files import StrPath, atomic_write
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Metadata = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
+# From what a file of one version holds to what one of the next would.
+Migration = Callable[[Metadata, Arrays], tuple[Metadata, Arrays]]
 
 # The high bit and the line ends expose a transfer that took the file for text.
 _MAGIC = b"\x89IDF\r\n\x1a\n"
@@ -33,11 +37,20 @@ _DTYPES = frozenset({"|u1", "|i1", "<u2", "<i2", "<u4", "<i4", "<u8", "<i8", "<f
 
 def shipped(filename: str) -> Path:
     """The path of a model or lexicon that comes with the package, installed or in a checkout."""
-    if (folder := os.environ.get("IDENTIFINDER_MODELS")) and Path(folder, filename).exists():
-        return Path(folder, filename)
+    return next(shipped_files(filename), _shipped_folder() / filename)
+
+
+def shipped_files(pattern: str) -> Iterator[Path]:
+    """Those in ``$IDENTIFINDER_MODELS`` come first: it holds models that are being built."""
+    if folder := os.environ.get("IDENTIFINDER_MODELS"):
+        yield from Path(folder).glob(pattern)
+    yield from _shipped_folder().glob(pattern)
+
+
+def _shipped_folder() -> Path:
     package = Path(__file__).parents[1]
     installed = package / "models"
-    return (installed if installed.is_dir() else package.parent / "models") / filename
+    return installed if installed.is_dir() else package.parent / "models"
 
 
 def write_container(path: StrPath, kind: str, metadata: Metadata, arrays: Arrays) -> None:
@@ -46,17 +59,20 @@ def write_container(path: StrPath, kind: str, metadata: Metadata, arrays: Arrays
         stream.write(content)
 
 
-def read_container(path: StrPath, kind: str) -> tuple[Metadata, Arrays]:
-    try:
-        with open(path, "rb") as stream:
-            head = stream.read(len(_MAGIC))
-            # Not all of a file that is plainly something else: it may be a huge corpus.
-            content = _read_all(stream, head) if head == _MAGIC else np.frombuffer(head, np.uint8)
-        return unpack(content, kind)
-    except OSError as error:
-        raise ModelError(f"{os.fspath(path)}: cannot read the {kind}: {error.strerror}") from None
-    except ModelError as error:
-        raise ModelError(f"{os.fspath(path)}: {error}") from None
+def read_container(
+    path: StrPath, kind: str, migrations: Sequence[Migration] = ()
+) -> tuple[Metadata, Arrays]:
+    with naming(path, kind), open(path, "rb") as stream:
+        head = stream.read(len(_MAGIC))
+        # Not all of a file that is plainly something else: it may be a huge corpus.
+        content = _read_all(stream, head) if head == _MAGIC else np.frombuffer(head, np.uint8)
+        return unpack(content, kind, migrations)
+
+
+def checksum_of(path: StrPath, kind: str) -> str:
+    """As the header states it. Reading the file verifies it."""
+    with naming(path, kind), open(path, "rb") as stream:
+        return _header(stream.read(_HEADER.size), kind)[2].hex()
 
 
 def pack(kind: str, metadata: Metadata, arrays: Arrays) -> bytes:
@@ -74,9 +90,14 @@ def pack(kind: str, metadata: Metadata, arrays: Arrays) -> bytes:
     return _HEADER.pack(_MAGIC, FORMAT_VERSION, len(body), digest, b"") + body
 
 
-def unpack(content: NDArray[np.uint8], kind: str) -> tuple[Metadata, Arrays]:
-    """Check a file's bytes and return what they hold. The arrays are views of ``content``."""
-    body = _verified_body(content, kind)
+def unpack(
+    content: NDArray[np.uint8], kind: str, migrations: Sequence[Migration] = ()
+) -> tuple[Metadata, Arrays]:
+    """Check a file's bytes and return what they hold. The arrays are views of ``content``.
+
+    ``migrations[n]`` leads on from version ``n + 1``.
+    """
+    version, body = _verified_body(content, kind)
     try:
         (length,) = struct.unpack_from("<Q", body.data)
         index = json.loads(body[8 : 8 + length].tobytes())
@@ -88,6 +109,8 @@ def unpack(content: NDArray[np.uint8], kind: str) -> tuple[Metadata, Arrays]:
             size = math.prod(shape) * np.dtype(dtype).itemsize
             arrays[name] = body[offset : offset + size].view(dtype).reshape(shape)
             offset += _aligned(size)
+        for migrate in migrations[version - 1 :] if found == kind else ():
+            metadata, arrays = migrate(metadata, arrays)
     except (ValueError, TypeError, KeyError, RecursionError, struct.error) as error:
         raise ModelError(f"the {kind} file is damaged: its index is unreadable ({error})") from None
     if found != kind:
@@ -123,8 +146,48 @@ def checked_array(
     return array
 
 
-def _verified_body(content: NDArray[np.uint8], kind: str) -> NDArray[np.uint8]:
-    head = content[: _HEADER.size].tobytes()
+def sparse(name: str, array: NDArray[Any]) -> Arrays:
+    """An array of mostly zeros, as a bit for each cell and the values that are not zero."""
+    present = array.ravel() != 0
+    return {f"{name}/present": np.packbits(present), f"{name}/values": array.ravel()[present]}
+
+
+def checked_sparse(
+    arrays: Mapping[str, NDArray[Any]], name: str, dtype: DTypeLike, shape: Sequence[int]
+) -> NDArray[Any]:
+    """The inverse of ``sparse``."""
+    size = math.prod(shape)
+    bits = checked_array(arrays, f"{name}/present", np.uint8, (-(-size // 8),))
+    places = np.flatnonzero(np.unpackbits(bits, count=size).view(np.bool_))
+    array = aligned_zeros(tuple(shape), dtype)
+    array.ravel()[places] = checked_array(arrays, f"{name}/values", dtype, places.shape)
+    return array
+
+
+@contextmanager
+def naming(path: StrPath, kind: str) -> Iterator[None]:
+    """Make every failure to read a file a ``ModelError`` that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise ModelError(f"{os.fspath(path)}: cannot read the {kind}: {error.strerror}") from None
+    except ModelError as error:
+        raise ModelError(f"{os.fspath(path)}: {error}") from None
+
+
+def _verified_body(content: NDArray[np.uint8], kind: str) -> tuple[int, NDArray[np.uint8]]:
+    version, length, digest, reserved = _header(content[: _HEADER.size].tobytes(), kind)
+    body = content[_HEADER.size :]
+    if len(body) < length:
+        raise ModelError(
+            f"the {kind} file is truncated ({len(body)} of {length} bytes): copy or build it again"
+        )
+    if not version or any(reserved) or len(body) > length or _digest(body) != digest:
+        raise ModelError(f"the {kind} file is damaged (wrong checksum): copy or build it again")
+    return version, body
+
+
+def _header(head: bytes, kind: str) -> tuple[int, int, bytes, bytes]:
     if not head or not _MAGIC.startswith(head[: len(_MAGIC)]):
         raise ModelError(f"not an identifinder {kind} file")
     if len(head) < _HEADER.size:
@@ -135,14 +198,7 @@ def _verified_body(content: NDArray[np.uint8], kind: str) -> NDArray[np.uint8]:
             f"the {kind} file has format version {version}, newer than this release reads "
             f"({FORMAT_VERSION}): upgrade identifinder"
         )
-    body = content[_HEADER.size :]
-    if len(body) < length:
-        raise ModelError(
-            f"the {kind} file is truncated ({len(body)} of {length} bytes): copy or build it again"
-        )
-    if not version or any(reserved) or len(body) > length or _digest(body) != digest:
-        raise ModelError(f"the {kind} file is damaged (wrong checksum): copy or build it again")
-    return body
+    return version, length, digest, reserved
 
 
 def _digest(body: NDArray[np.uint8]) -> bytes:

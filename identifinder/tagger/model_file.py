@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from hashlib import blake2b
-from importlib import import_module
 from typing import Annotated, Literal
 
 import msgspec
@@ -11,24 +10,18 @@ import numpy as np
 
 from identifinder.decoding.model import Model
 from identifinder.errors import ModelError
+from identifinder.presets import PRESETS, resolved
 from identifinder.support.arrays import Keys
 from identifinder.support.container import Arrays, Metadata, checked_array
 
 KIND = "model"
 MOST_LABELS = 200
 
-# Imported by name, so that loading one preset does not wait for the others.
-_MODELS = {
-    "classic": ("presets.classic.model", "ClassicModel"),
-    "informative": ("presets.informative.model", "InformativeModel"),
-    "full": ("presets.full.model", "FullModel"),
-}
-
 
 class Description(msgspec.Struct, frozen=True, kw_only=True):
     """What a file says beside the model's own numbers."""
 
-    preset: Literal["classic", "informative", "full"]
+    preset: str
     labels: Annotated[tuple[str, ...], msgspec.Meta(max_length=MOST_LABELS)]
     case: Literal["lower", "upper", "speech"] | None = None
     bias: Annotated[float, msgspec.Meta(ge=-100, le=100)] = 0.0
@@ -49,8 +42,8 @@ class Contents:
     model: Model
     seen_names: Keys  # sorted; see name_key
 
-    def arrays(self) -> tuple[Metadata, Arrays]:
-        metadata, arrays = self.model.arrays()
+    def arrays(self, self_contained: bool = False) -> tuple[Metadata, Arrays]:
+        metadata, arrays = self.model.arrays(self_contained)
         described = msgspec.to_builtins(self.description)
         # As pairs, because the order of the lists matters and a file's keys are sorted.
         described["always_tag"] = list(described["always_tag"].items())
@@ -61,8 +54,7 @@ class Contents:
         try:
             described = metadata["tagger"] | {"always_tag": dict(metadata["tagger"]["always_tag"])}
             description = msgspec.convert(described, Description)
-            module, name = _MODELS[description.preset]
-            kind = getattr(import_module(f"identifinder.{module}"), name)
+            kind = resolved(PRESETS[description.preset].model)
             model: Model = kind.from_arrays(dict(metadata["model"]), arrays)
         except ModelError:
             raise

@@ -13,11 +13,20 @@ from identifinder.decoding.search import Search
 from identifinder.document import Document
 from identifinder.errors import InputError, ModelError, warn
 from identifinder.labelled.calibration import Calibration
+from identifinder.presets import PRESETS
 from identifinder.support.arrays import Scores
-from identifinder.support.container import pack, read_container, shipped, unpack, write_container
+from identifinder.support.container import (
+    naming,
+    pack,
+    read_container,
+    shipped,
+    unpack,
+    write_container,
+)
 from identifinder.support.files import StrPath
 from identifinder.tagger import spans as results
 from identifinder.tagger.always_tag import NameLists, checked_lists
+from identifinder.tagger.migrations import MIGRATIONS
 from identifinder.tagger.model_file import KIND, Contents, name_key
 from identifinder.tagger.spans import Spans
 from identifinder.tagger.user_rules import UserRules, check_labels
@@ -35,11 +44,9 @@ def load(model: StrPath = "en") -> "Tagger":
     path = shipped(f"{model}.idf") if model in SHIPPED else model
     if model not in SHIPPED and not os.path.exists(path):
         raise ModelError(f"{os.fspath(path)}: no such model: give en, es or a model file's path")
-    metadata, arrays = read_container(path, KIND)
-    try:
+    metadata, arrays = read_container(path, KIND, MIGRATIONS)
+    with naming(path, KIND):
         return Tagger(Contents.from_arrays(metadata, arrays))
-    except ModelError as error:
-        raise ModelError(f"{os.fspath(path)}: {error}") from None
 
 
 class Tagger:
@@ -133,8 +140,8 @@ class Tagger:
         """A new tagger that takes its informativeness scores from this collection."""
         from identifinder.informativeness import collect
 
-        if self._description.preset == "classic":
-            warn("a classic model uses no word statistics, so adapting it changes nothing")
+        if "unlabelled" not in PRESETS[preset := self._description.preset].takes:
+            warn(f"a {preset} model uses no word statistics, so adapting it changes nothing")
             return self
         model = self._contents.model.adapt(collect(_many(texts), split_tokens=True))
         return Tagger(replace(self._contents, model=model))
@@ -164,9 +171,12 @@ class Tagger:
         seen, key = self._contents.seen_names, np.uint64(name_key(name))
         return bool(np.searchsorted(seen, key, "right") > np.searchsorted(seen, key))
 
-    def save(self, path: StrPath) -> None:
-        """Write one file that holds everything, whole or not at all."""
-        write_container(path, KIND, *self._contents.arrays())
+    def save(self, path: StrPath, *, self_contained: bool = False) -> None:
+        """Write one file, whole or not at all.
+
+        It refers to a lexicon that comes with the package, unless it is ``self_contained``.
+        """
+        write_container(path, KIND, *self._contents.arrays(self_contained))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_bytes, (pack(KIND, *self._contents.arrays()),)
@@ -238,7 +248,8 @@ class Tagger:
 
 
 def _from_bytes(content: bytes) -> Tagger:
-    return Tagger(Contents.from_arrays(*unpack(np.frombuffer(bytearray(content), np.uint8), KIND)))
+    stored = unpack(np.frombuffer(bytearray(content), np.uint8), KIND, MIGRATIONS)
+    return Tagger(Contents.from_arrays(*stored))
 
 
 def _many(texts: Iterable[str | Document]) -> Iterable[str | Document]:

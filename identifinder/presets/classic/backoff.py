@@ -9,11 +9,13 @@ from identifinder.presets.classic.counts import FEATURE_COUNT, Counts
 from identifinder.presets.classic.frequencies import Given, Level, interpolate
 from identifinder.support.arrays import Array, Doubles
 
+# How many times the data of P(<w,f> | NC) the level P(w | NC) P(f | NC) counts as having.
+FACTORED_DATA = 10
+
 
 class Chains:
     def __init__(self, counts: Counts) -> None:
         vocabulary = counts.vocabulary
-        self._reading = vocabulary.reading
         self._class_floor = 1 / (counts.class_count + 1)
         self._word_floor = 1 / (vocabulary.word_count * FEATURE_COUNT)
 
@@ -44,7 +46,7 @@ class Chains:
     def factored(self, model: Array, name_class: Array, word: Array, feature: Array) -> Doubles:
         """The foot of both word chains: P(w | NC) P(f | NC), and then the uniform floor."""
         words, features = (part.given(model, name_class) for part in (self._words, self._features))
-        weight = words.weight(self._old(words), self._reading.factored_data)
+        weight = words.weight(self._old(words), FACTORED_DATA)
         product = words.frequency(word) * features.frequency(feature)
         return interpolate(weight, product, self._word_floor)
 
@@ -88,4 +90,5 @@ class Chains:
         return interpolate(level.weight(self._old(above)), level.frequency(outcome), rest)
 
     def _old(self, above: Given) -> Doubles:
-        return above.count * self._reading.old_count
+        """The paper's "old c(Y)", by which the level above reduces a level's weight."""
+        return above.count

@@ -64,7 +64,6 @@ class Tables(NamedTuple):
     bigrams: Unsigned
     bigram_terms: Scores  # the same memory as floats
     bigram_mask: np.uint64
-    whole_step: bool
 
 
 def compile_tables(counts: Counts) -> Tables:
@@ -106,7 +105,6 @@ def compile_tables(counts: Counts) -> Tables:
         leftovers,
         np.vstack([np.zeros(class_count + 1), np.log(opened) - never_opened]).astype(np.float32),
         *_bigrams(counts, chains),
-        vocabulary.reading.whole_step,
     )
 
 

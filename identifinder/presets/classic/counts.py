@@ -11,11 +11,10 @@ from identifinder.decoding.lattice import NOT_A_NAME
 from identifinder.errors import ModelError
 from identifinder.kernels.tables import distinct
 from identifinder.labelled.corpus import UNKNOWN, Corpus
-from identifinder.presets.classic.reading import Reading
 from identifinder.support.arrays import Array, Bytes, Indices, Keys, Mask
 from identifinder.support.container import Arrays, checked_array
 from identifinder.text.scanner import Tokens
-from identifinder.text.words import FIRST_WORD, INIT_CAP, LOWER_CASE, OTHER, WORD_FEATURES
+from identifinder.text.words import FIRST_WORD, INIT_CAP, OTHER, WORD_FEATURES
 
 KNOWN_MODEL, UNKNOWN_MODEL = MODELS = range(2)
 FEATURE_COUNT = len(WORD_FEATURES)
@@ -32,7 +31,6 @@ class Vocabulary:
 
     keys: Keys  # [known word] of its form
     features: Bytes  # [known word]
-    reading: Reading
 
     @property
     def unknown_word(self) -> int:
@@ -78,8 +76,7 @@ class Vocabulary:
         return pairs
 
     def _changes_at_start(self, features: Bytes) -> Mask:
-        lower = self.reading.first_word == "any"
-        return np.isin(features, (INIT_CAP, LOWER_CASE) if lower else INIT_CAP)
+        return np.asarray(features == INIT_CAP)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,11 +98,11 @@ class Counts:
         return {"words": self.vocabulary.keys, "features": self.vocabulary.features, **events}
 
     @classmethod
-    def from_arrays(cls, class_count: int, arrays: Arrays, reading: Reading) -> Self:
+    def from_arrays(cls, class_count: int, arrays: Arrays) -> Self:
         """Any positive counts of events that are in range make a sound model."""
         keys = checked_array(arrays, "words", np.uint64, (None,))
         features = checked_array(arrays, "features", np.uint8, keys.shape, below=FEATURE_COUNT)
-        vocabulary = Vocabulary(keys, features, reading)
+        vocabulary = Vocabulary(keys, features)
         events = {}
         for name, limits in _limits(class_count, vocabulary).items():
             rows = events[name] = checked_array(arrays, name, np.int32, (None, len(limits) + 1))
@@ -114,11 +111,11 @@ class Counts:
         return cls(class_count, vocabulary, **events)
 
 
-def count_events(corpus: Corpus, reading: Reading) -> Counts:
+def count_events(corpus: Corpus) -> Counts:
     """Count the corpus as it is, and again with each half's new words as ``_UNK_``."""
-    vocabulary, words = _vocabulary(corpus, reading)
+    vocabulary, words = _vocabulary(corpus)
     unknown = vocabulary.unknown_word + corpus.words.features[corpus.word_ids].astype(np.int32)
-    new = new_to_other_half(corpus, reading) | (corpus.classes == UNKNOWN)
+    new = new_to_other_half(corpus) | (corpus.classes == UNKNOWN)
     pairs = np.stack([np.where(words < 0, unknown, words), np.where(new, unknown, words)])
     starts = corpus.tokens.sentence_bounds[:-1]
     pairs[:, starts] = vocabulary.pairs_at_start[pairs[:, starts]]
@@ -152,24 +149,21 @@ def count_events(corpus: Corpus, reading: Reading) -> Counts:
     return Counts(corpus.class_count, vocabulary, **tallies)
 
 
-def second_half(corpus: Corpus, reading: Reading) -> Mask:
-    """[sentence]"""
-    bounds = corpus.tokens.sentence_bounds
-    if reading.halves == "interleaved":
-        return np.asarray(corpus.folds % 2 == 1)
-    return np.asarray(bounds[:-1] >= bounds[-1] / 2)
+def second_half(corpus: Corpus) -> Mask:
+    """[sentence] Interleaved halves are alike, where the ends of a corpus may differ."""
+    return np.asarray(corpus.folds % 2 == 1)
 
 
 def features_in_place(features: Bytes, tokens: Tokens) -> Bytes:
-    """[token] the features, with firstWord where the settled reading has it."""
+    """[token] the features, with firstWord for a capitalised word that starts a sentence."""
     starts, placed = tokens.sentence_bounds[:-1], features.copy()
     placed[starts[features[starts] == INIT_CAP]] = FIRST_WORD
     return placed
 
 
-def new_to_other_half(corpus: Corpus, reading: Reading) -> Mask:
+def new_to_other_half(corpus: Corpus) -> Mask:
     """[token] whether its word is missing from the other half of the annotated text."""
-    half = second_half(corpus, reading).astype(np.intp)[corpus.sentence_ids]
+    half = second_half(corpus).astype(np.intp)[corpus.sentence_ids]
     forms = distinct(corpus.words.form_keys)[0][corpus.word_ids]
     present = np.zeros((2, len(corpus.words.form_keys)), np.bool_)
     stated = corpus.classes != UNKNOWN
@@ -177,7 +171,7 @@ def new_to_other_half(corpus: Corpus, reading: Reading) -> Mask:
     return np.asarray(~present[1 - half, forms])
 
 
-def _vocabulary(corpus: Corpus, reading: Reading) -> tuple[Vocabulary, Indices]:
+def _vocabulary(corpus: Corpus) -> tuple[Vocabulary, Indices]:
     """The annotated words, and each token's place among them or -1."""
     numbers, firsts = distinct(corpus.words.form_keys)
     forms = numbers[corpus.word_ids]
@@ -187,7 +181,7 @@ def _vocabulary(corpus: Corpus, reading: Reading) -> tuple[Vocabulary, Indices]:
     places = np.full(len(firsts), -1, np.int32)
     places[order] = np.arange(len(order))
     keys, features = corpus.words.form_keys[firsts[order]], corpus.words.features[firsts[order]]
-    return Vocabulary(keys, features, reading), places[forms]
+    return Vocabulary(keys, features), places[forms]
 
 
 def _limits(class_count: int, vocabulary: Vocabulary) -> dict[str, tuple[int, ...]]:

@@ -131,7 +131,7 @@ def _prefetch(tables: Tables, previous: int, pair: int) -> None:
 def _start(tables: Tables, pair: int, lattice: Lattice) -> None:
     emissions, start = lattice.emissions, lattice.switches.shape[1]
     model = int(is_unknown(tables, pair))
-    row = (model if tables.whole_step else 0) * (start + 1) + start
+    row = model * (start + 1) + start
     for name_class in range(start):
         emissions[0, OPEN, name_class] = tables.defaults[
             model, tables.features[pair], OPENING, name_class
@@ -166,19 +166,14 @@ def _end(tables: Tables, pair: int, token: int, lattice: Lattice) -> None:
 def _step(state: State, token: int, lattice: Lattice) -> None:
     """Score every way from the token before to this one."""
     tables, previous, pair = state.tables, state.pairs[token - 1], state.pairs[token]
-    left, right = int(is_unknown(tables, previous)), int(is_unknown(tables, pair))
-    model = left | right
-    if tables.whole_step:
-        left = right = model
-    _close(tables, previous, left, right, np.uint64(token), lattice)
-    _open(tables, pair, right, np.uint64(token), lattice)
+    model = int(is_unknown(tables, previous) | is_unknown(tables, pair))
+    _close(tables, previous, model, np.uint64(token), lattice)
+    _open(tables, pair, model, np.uint64(token), lattice)
     _continue(state, previous, pair, model, np.uint64(token), lattice)
 
 
 @inlined
-def _close(
-    tables: Tables, previous: int, model: int, opening: int, token: np.uint64, lattice: Lattice
-) -> None:
+def _close(tables: Tables, previous: int, model: int, token: np.uint64, lattice: Lattice) -> None:
     """+end+ after the previous pair, and the choice of the next class."""
     emissions, switches = lattice
     class_count, width = switches.shape[1:]
@@ -187,23 +182,21 @@ def _close(
         closing = lanes.load(tables.defaults, (model, 0, CLOSING, lane))
         lanes.store(emissions, (earlier, CLOSE, lane), closing)
     for name_class in range(class_count):
-        _switch(
-            tables, model * (class_count + 1) + name_class, opening, name_class, token, switches
-        )
+        _switch(tables, model * (class_count + 1) + name_class, model, name_class, token, switches)
     first, stop = _cells(tables, previous, model)
     for cell in range(first, stop):
         name_class = tables.cells[cell, CLASS]
         emissions[earlier, CLOSE, name_class] = tables.terms[cell, CLOSING]
         row = tables.cells[cell, NEXT_CLASSES]
-        _switch(tables, row, opening, name_class, token, switches)
+        _switch(tables, row, model, name_class, token, switches)
 
 
 @inlined
 def _switch(
-    tables: Tables, row: int, opening: int, name_class: int, token: np.uint64, switches: Scores
+    tables: Tables, row: int, model: int, name_class: int, token: np.uint64, switches: Scores
 ) -> None:
     for lane in range(0, switches.shape[2], lanes.WIDTH):
-        leftover = lanes.load(tables.leftovers, (opening, name_class, lane))
+        leftover = lanes.load(tables.leftovers, (model, name_class, lane))
         score = lanes.load(tables.next_classes, (row, lane)) + leftover
         lanes.store(switches, (token, name_class, lane), score)
 

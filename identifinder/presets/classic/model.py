@@ -11,10 +11,11 @@ from identifinder.decoding.model import Decoder, Explanation, search_batch
 from identifinder.errors import ModelError
 from identifinder.kernels.tables import find_all
 from identifinder.labelled.corpus import UNKNOWN, Corpus
+from identifinder.labelled.held_out import assess
 from identifinder.presets.classic.compiled import Tables, compile_tables
 from identifinder.presets.classic.counts import KNOWN_MODEL, Counts, count_events
 from identifinder.presets.classic.filling import new_state, tag_batch, whole_lattice
-from identifinder.presets.classic.reading import SETTLED, Reading
+from identifinder.presets.task import Task, Trained
 from identifinder.support.container import Arrays, Metadata
 from identifinder.text.scanner import Tokens
 from identifinder.text.vocabulary import vocabulary
@@ -73,7 +74,7 @@ class ClassicModel:
         bigrams = int((self.counts.later_words[:, 0] == KNOWN_MODEL).sum())
         return {"known words": len(self.counts.vocabulary.keys), "bigrams": bigrams}
 
-    def arrays(self) -> tuple[Metadata, Arrays]:
+    def arrays(self, self_contained: bool = False) -> tuple[Metadata, Arrays]:
         return {"class_count": self.class_count}, self.counts.arrays()
 
     @classmethod
@@ -81,11 +82,17 @@ class ClassicModel:
         class_count = metadata.get("class_count")
         if type(class_count) is not int or not 0 < class_count <= _MOST_CLASSES:
             raise ModelError("the file is damaged: its number of classes is unreadable")
-        return cls(Counts.from_arrays(class_count, arrays, SETTLED))
+        return cls(Counts.from_arrays(class_count, arrays))
 
 
-def train_classic(corpus: Corpus, reading: Reading = SETTLED) -> ClassicModel:
-    return ClassicModel(count_events(without_hidden_names(corpus), reading))
+def train(task: Task) -> Trained:
+    model = train_classic(task.corpus)
+    measured = train_classic(task.kept()) if task.held.any() else model
+    return Trained(model, assess(measured, task.held_out) if task.held_out else None)
+
+
+def train_classic(corpus: Corpus) -> ClassicModel:
+    return ClassicModel(count_events(without_hidden_names(corpus)))
 
 
 def without_hidden_names(corpus: Corpus) -> Corpus:
@@ -99,7 +106,7 @@ def without_hidden_names(corpus: Corpus) -> Corpus:
     for ignored in np.unique(corpus.unannotated, axis=1).T:
         if ignored.any() and not ignored.all():
             hidden = (corpus.unannotated == ignored[:, None]).all(axis=0)
-            finder = ClassicModel(count_events(corpus.select(~ignored), SETTLED))
+            finder = ClassicModel(count_events(corpus.select(~ignored)))
             search = search_batch(finder, corpus.select(ignored).tokens, posteriors=True)
             places = np.flatnonzero(ignored[corpus.sentence_ids])
             suspect = places[search.posteriors[:, hidden].sum(axis=1) > _SUSPECT]

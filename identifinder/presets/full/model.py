@@ -11,7 +11,7 @@ from identifinder.decoding.model import Decoder, Explanation
 from identifinder.errors import ModelError, warn
 from identifinder.kernels.lanes import padded
 from identifinder.kernels.tables import sieve_of, table_of
-from identifinder.lexicon import Lexicon
+from identifinder.lexicon import Lexicon, shipped
 from identifinder.presets.full.features import context
 from identifinder.presets.full.features.knowledge import index_buckets, index_lexicon
 from identifinder.presets.full.features.vectors import CASINGS, input_bounds
@@ -19,14 +19,13 @@ from identifinder.presets.full.features.word_features import OFFSETS, Knowledge
 from identifinder.presets.full.tagging.scoring import new_scorer, tag_batch
 from identifinder.presets.full.weights import StoredWeights, Tables, pair_sums, row_counts
 from identifinder.support.arrays import bounds_of
-from identifinder.support.container import Arrays, Metadata, checked_array
+from identifinder.support.container import Arrays, Metadata, checked_array, checked_sparse, sparse
 from identifinder.text.phrases import Phrases, index_phrases
 from identifinder.text.scanner import Tokens
 
 if TYPE_CHECKING:
     from identifinder.informativeness import Statistics
 
-_LEXICON = "lexicon/"
 _FEWEST_DOCUMENTS = 20
 # Room for a passage of raw text, so that a decoder is made only once.
 _USUAL_DOCUMENT = 1 << 15
@@ -94,12 +93,15 @@ class FullModel:
             summary["lexicon licence"] = self.lexicon.licence or "not recorded"
         return summary
 
-    def arrays(self) -> tuple[Metadata, Arrays]:
-        described, lexicon_arrays = self.lexicon.arrays() if self.lexicon else (None, {})
+    def arrays(self, self_contained: bool = False) -> tuple[Metadata, Arrays]:
+        described, lexicon_arrays = shipped.stored(self.lexicon, self_contained)
         metadata = {"lexicon": described, "lists": self.list_count, "gazetteers": self.gazetteers}
+        weights = self.weights._asdict()
+        for name in ("feature_rows", "pair_rows"):
+            weights |= sparse(name, weights.pop(name))
         return metadata, {
-            **self.weights._asdict(),
-            **{_LEXICON + name: array for name, array in lexicon_arrays.items()},
+            **weights,
+            **lexicon_arrays,
             "bucket_keys": self.knowledge.buckets.keys,
             "buckets": self.knowledge.buckets.values,
             "phrase_keys": self.phrases.keys,
@@ -108,10 +110,7 @@ class FullModel:
 
     @classmethod
     def from_arrays(cls, metadata: Metadata, arrays: Arrays) -> Self:
-        lexicon = None
-        if metadata["lexicon"] is not None:
-            own = {name.removeprefix(_LEXICON): a for name, a in arrays.items() if _LEXICON in name}
-            lexicon = Lexicon.from_arrays(dict(metadata["lexicon"]), own)
+        lexicon = shipped.restored(metadata["lexicon"], arrays)
         list_count = int(metadata["lists"])
         if list_count < 0:
             raise ModelError("the file is damaged: it has a negative number of name lists")
@@ -146,9 +145,9 @@ def _checked_weights(arrays: Arrays, dimensions: int, list_count: int) -> Stored
     return StoredWeights(
         keys,
         positions,
-        checked_array(arrays, "feature_rows", np.int16, (int(row_counts(positions).sum()), *row)),
+        checked_sparse(arrays, "feature_rows", np.int16, (int(row_counts(positions).sum()), *row)),
         pair_keys,
-        checked_array(arrays, "pair_rows", np.int16, (len(pair_keys), row[0] + 1, row[1])),
+        checked_sparse(arrays, "pair_rows", np.int16, (len(pair_keys), row[0] + 1, row[1])),
         checked_array(arrays, "context_rows", np.int16, (context.table_size(list_count), *row)),
         checked_array(arrays, "vector_weights", np.float32, (CASINGS, inputs, *row)),
         checked_array(arrays, "vector_centre", np.float32, (dimensions,)),

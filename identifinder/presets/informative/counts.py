@@ -13,7 +13,6 @@ from identifinder.presets.classic.counts import (
     new_to_other_half,
     second_half,
 )
-from identifinder.presets.classic.reading import SETTLED
 from identifinder.presets.informative.sources import (
     ADAPTED,
     SOURCES,
@@ -37,7 +36,7 @@ def count_ratios(corpus: Corpus, outside: Mapping[int, WordBuckets]) -> Scores:
 
     ``outside`` holds the sources that do not depend on the corpus.
     """
-    counted = new_to_other_half(corpus, SETTLED) & (corpus.classes != UNKNOWN)
+    counted = new_to_other_half(corpus) & (corpus.classes != UNKNOWN)
     features = features_in_place(corpus.words.features[corpus.word_ids], corpus.tokens)[counted]
     classes = corpus.classes[counted]
     moves = np.where(corpus.opens[counted] | (classes == NOT_A_NAME), OPEN, CONTINUE)
@@ -51,7 +50,7 @@ def count_ratios(corpus: Corpus, outside: Mapping[int, WordBuckets]) -> Scores:
 
 def token_buckets(corpus: Corpus, outside: Mapping[int, WordBuckets]) -> dict[int, Bytes]:
     """Each token's bucket in each source, as if the other half were the training text."""
-    second = second_half(corpus, SETTLED)
+    second = second_half(corpus)
     halves = [corpus_buckets(corpus.select(half), TRAINING) for half in (~second, second)]
     in_first, in_second = (words.of_tokens(corpus) for words in halves)
     second = second[corpus.sentence_ids]

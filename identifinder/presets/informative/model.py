@@ -103,7 +103,7 @@ class InformativeModel:
                 summary[f"weight of the {name}"] = round(float(self.weights[source]), 2)
         return summary
 
-    def arrays(self) -> tuple[Metadata, Arrays]:
+    def arrays(self, self_contained: bool = False) -> tuple[Metadata, Arrays]:
         metadata, arrays = self.hmm.arrays()
         for source, (keys, values) in self.sources.items():
             arrays |= {f"scored_words_{source}": keys, f"buckets_{source}": values}

@@ -29,10 +29,9 @@ from identifinder.presets.informative.sources import (
     lexicon_buckets,
     scored_buckets,
 )
+from identifinder.presets.task import Task, Trained
 from identifinder.support.arrays import Scores
 from identifinder.support.progress import announce, track
-
-__all__ = ["InformativeModel", "train_informative"]
 
 WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5)
 # For data too small to hold any out.
@@ -54,6 +53,12 @@ class Trial(NamedTuple):
     def assess(self, weights: Scores) -> Assessment:
         decoder = self.model.decoder(longest_document(self.corpus.tokens), weights)
         return assess(self.model, self.corpus, decoder=decoder)
+
+
+def train(task: Task) -> Trained:
+    return Trained(
+        *train_informative(task.corpus, task.kept(), task.held_out, task.unlabelled, task.lexicon)
+    )
 
 
 def train_informative(

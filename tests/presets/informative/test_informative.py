@@ -13,8 +13,9 @@ from identifinder.informativeness.buckets import BUCKET_COUNT, buckets, describe
 from identifinder.labelled.corpus import build_corpus
 from identifinder.lexicon import Lexicon
 from identifinder.presets.informative.counts import log_ratios
+from identifinder.presets.informative.model import InformativeModel
 from identifinder.presets.informative.sources import ADAPTED, LEXICON
-from identifinder.presets.informative.training import InformativeModel, train_informative
+from identifinder.presets.informative.training import train_informative
 from identifinder.text.scanner import scan
 from identifinder.text.words import LOWER_CASE
 from tests.presets.classic.reference import words_of

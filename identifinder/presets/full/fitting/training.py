@@ -1,15 +1,13 @@
 """Training the preset ``full``: passes over the data, and the choices made on held-out text."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from identifinder.decoding.model import longest_document
-from identifinder.document import Document
 from identifinder.labelled.corpus import Corpus
 from identifinder.labelled.held_out import Assessment, assess
-from identifinder.lexicon import Lexicon
 from identifinder.lexicon.contents import MAX_PHRASE_LIST
 from identifinder.presets.full.features import collection
 from identifinder.presets.full.features.knowledge import index_lexicon
@@ -19,6 +17,7 @@ from identifinder.presets.full.fitting.examples import Layout
 from identifinder.presets.full.fitting.likelihood import Settings, fit_sentences, new_scratch
 from identifinder.presets.full.fitting.optimiser import Rates, new_optimiser
 from identifinder.presets.full.model import FullModel
+from identifinder.presets.task import Task, Trained
 from identifinder.support.arrays import Array, Mask
 from identifinder.support.progress import track
 
@@ -97,21 +96,8 @@ class _Fit:
             )
 
 
-def train_full(
-    corpus: Corpus,
-    held: Mask,
-    held_out: Corpus | None,
-    *,
-    lexicon: Lexicon | None,
-    unlabelled: Iterable[str | Document],
-    gazetteers: Mapping[str, Sequence[str]],
-    base: FullModel | None,
-    seed: int,
-) -> tuple[FullModel, float, Assessment | None]:
-    """The model, its bias toward names, and how it did on ``held_out``.
-
-    The ``held`` sentences are trained on only after that has been measured.
-    """
+def train(task: Task) -> Trained:
+    corpus, held, held_out, seed, lexicon, unlabelled, gazetteers, base = task
     recipe, old_classes = RECIPE, base.class_count if base else 0
     statistics = collection.training_statistics(corpus.tokens, unlabelled)
     buckets = collection.collection_buckets(statistics)
@@ -163,7 +149,7 @@ def train_full(
     result = model(np.ones_like(held))
     if held_out and not held.any():
         bias, assessment = _choose_bias(result, held_out, recipe.bias_cost)
-    return result, bias, assessment
+    return Trained(result, assessment, bias)
 
 
 def _choose_bias(model: FullModel, held_out: Corpus, cost: float) -> tuple[float, Assessment]:
