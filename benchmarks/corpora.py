@@ -18,6 +18,7 @@ from xml.etree import ElementTree
 from msgspec.structs import replace
 
 import identifinder
+from benchmarks.convention.mentions import mentions_of
 from identifinder import Document, Entity, IdentifinderWarning, InputError
 
 ROOT = Path(
@@ -62,6 +63,7 @@ _IEER_FILES = {
     "test": ("APW_19980424", "NYT_19980403", "NYT_19980407"),
 }
 _FIRST_SPEED_FILE = "wiki_29"
+_GERMEVAL_TRAINING_SENTENCES = 1700
 
 
 def load(name: str, split: str, root: Path = ROOT) -> list[Document]:
@@ -277,6 +279,66 @@ def _masc(folder: Path, split: str) -> list[Document]:
     return documents
 
 
+def _tweebank(folder: Path, split: str) -> list[Document]:
+    """A tweet is a document, in spite of the file's one ``-DOCSTART-``."""
+    return _tagged_sentences((folder / f"{split}.bio").read_text("utf-8"), 0, -1)
+
+
+def _germeval(folder: Path, split: str) -> list[Document]:
+    """The official dev file is cut into train and dev. Only outermost, plain names are kept."""
+    wanted = "test" if split == "test" else "dev"
+    (content,) = (text for path, text in archived(folder) if path.stem == f"NER-de-{wanted}")
+    sentences = _tagged_sentences(re.sub(r"(?m)^#.*\n", "", content), 1, 2)
+    if split != "test":
+        cut = _GERMEVAL_TRAINING_SENTENCES
+        sentences = sentences[:cut] if split == "train" else sentences[cut:]
+    return relabel(sentences, {label: label for label in ("PER", "ORG", "LOC", "OTH")})
+
+
+def _winer(folder: Path, split: str) -> list[Document]:
+    """Of every ten articles in file order, one is for dev and one for test."""
+    files = dict(archived(folder))
+    documents = []
+    for number, path in enumerate(sorted(path for path in files if path.suffix == ".ann")):
+        if split == {8: "dev", 9: "test"}.get(number % 10, "train"):
+            marks = re.findall(r"(?m)^T\d+\t(\w+) (\d+) (\d+)\t", files[path])
+            spans = [(int(start), int(end), label) for label, start, end in marks]
+            documents.append(_with_outermost(files[path.with_suffix(".txt")], spans, path.stem))
+    return documents
+
+
+def _bosque(folder: Path, split: str) -> list[Document]:
+    """A sentence is a document. Contractions are split, as the corpus has them."""
+    (content,) = (text for path, text in archived(folder) if path.name.endswith(f"-{split}.iob2"))
+    return relabel(_tagged_sentences(re.sub(r"(?m)^#.*\n", "", content), 1, 2), _EWT_LABELS)
+
+
+def _lener(folder: Path, split: str) -> list[Document]:
+    return [
+        _joined(_tagged_sentences(content, 0, -1), path.stem)
+        for path, content in sorted(archived(folder))
+        if path.parent.name == split
+    ]
+
+
+def _bc5cdr(folder: Path, split: str) -> list[Document]:
+    part = {"train": "Training", "dev": "Development", "test": "Test"}[split]
+    return identifinder.read(folder / f"CDR_{part}Set.PubTator.txt.gz")
+
+
+def _tagged_sentences(content: str, word_column: int, tag_column: int) -> list[Document]:
+    """A document for each block of rows with IOB2 tags."""
+    sentences = []
+    for block in re.split(r"\n\s*\n", content):
+        rows = [row for row in map(str.split, block.split("\n")) if row[1:]]
+        if rows and rows[0][0] != "-DOCSTART-":
+            sentence = Document.from_tokens([[row[word_column] for row in rows]])
+            spans = mentions_of([row[tag_column] for row in rows], sentence.tokens)
+            entities = [Entity(a, b, label, sentence.text[a:b]) for a, b, label in spans]
+            sentences.append(replace(sentence, entities=entities))
+    return sentences
+
+
 def _with_outermost(text: str, spans: Iterable[tuple[int, int, str]], id: str) -> Document:
     """Trim the spans of white space, and where they overlap keep the first and longest."""
     entities: list[Entity] = []
@@ -303,6 +365,12 @@ _CORPORA: dict[str, tuple[str, tuple[str, ...], Callable[[Path, str], list[Docum
     ),
     "stackoverflow-ner-all": ("stackoverflow-ner", SPLITS, partial(_stackoverflow, labels=None)),
     "sgd-restaurants": ("sgd-restaurants", SPLITS, _sgd_restaurants),
+    "tweebank-ner": ("tweebank-ner", SPLITS, _tweebank),
+    "germeval2014": ("germeval2014", SPLITS, _germeval),
+    "winer-fr": ("winer-fr", SPLITS, _winer),
+    "uner-pt-bosque": ("uner-pt-bosque", SPLITS, _bosque),
+    "lener-br": ("lener-br", SPLITS, _lener),
+    "bc5cdr": ("bc5cdr", SPLITS, _bc5cdr),
     "ieer": ("ieer", ("dev", "test"), _ieer),
     "masc-ne": ("masc-ne", ("test",), _masc),
 }
