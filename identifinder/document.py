@@ -1,6 +1,6 @@
 """Documents and the entities in them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -65,10 +65,52 @@ class Document(msgspec.Struct, repr_omit_defaults=True):
                 sentence_spans.append((start, offset - 1))
         return cls(" ".join(words), id=id, tokens=tokens, sentences=sentence_spans)
 
-    def _repr_html_(self) -> str:
-        from identifinder.formats.markup.html import highlighted
+    def to_dict(self) -> dict[str, Any]:
+        """The document as its row of JSONL, which ``read`` takes back."""
+        row = as_record(msgspec.structs.replace(self, fields={}))
+        for key in row.keys() & {"tokens", "sentences", "unlabelled_spans"}:
+            row[key] = [list(span) for span in row[key]]
+        if "entities" in row:
+            row["entities"] = msgspec.to_builtins(self.entities, enc_hook=lambda n: n.item())
+        return with_fields(row, self.fields)
 
-        return highlighted(self)
+    def _repr_html_(self) -> str:
+        from identifinder.support.pages import render
+
+        return render("support/highlighted.html", segments=segments(self))
+
+
+def as_record(document: Document) -> dict[str, Any]:
+    """The keys of a document's JSONL row, with the document's own objects as their values."""
+    optional = {
+        "entities": document.entities if document.labelled or document.entities else None,
+        "tokens": document.tokens,
+        "sentences": document.sentences,
+        "pos": document.pos,
+        "annotated_classes": None if document.classes is None else sorted(document.classes),
+        "unlabelled_spans": document.unlabelled_spans or None,
+    }
+    known = {key: value for key, value in optional.items() if value is not None}
+    return with_fields({"id": document.id, "text": document.text, **known}, document.fields)
+
+
+def with_fields(record: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """Add the input's fields to a record. One whose name is taken becomes ``input_NAME``."""
+    for key, value in fields.items():
+        while record.get(key) is not None:
+            key = f"input_{key}"
+        record[key] = value
+    return record
+
+
+def segments(document: Document) -> Iterator[tuple[str, Entity | None]]:
+    """The text in pieces, each with the entity that it is, if it is one."""
+    end = 0
+    for entity in document.entities:
+        yield document.text[end : entity.start], None
+        yield document.text[entity.start : entity.end], entity
+        end = entity.end
+    yield document.text[end:], None
 
 
 def document_error(document: Document, cause: str) -> InputError:

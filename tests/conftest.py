@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -30,6 +32,34 @@ def run(capfd):
         return (status, *capfd.readouterr())
 
     return run_command
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Open a page; it may raise no error, show no dialog and fetch nothing."""
+    tab, trouble = browser.new_page(), []
+    tab.on("pageerror", lambda error: trouble.append(error))
+    tab.on("console", lambda message: trouble.append(message.text))
+    tab.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    tab.on("request", lambda request: request.is_navigation_request() or trouble.append(request))
+
+    def open_page(html):
+        (tmp_path / "page.html").write_text(html, encoding="utf-8")
+        tab.goto((tmp_path / "page.html").as_uri())
+        return tab
+
+    yield open_page
+    tab.close()
+    assert trouble == []
 
 
 @pytest.fixture(scope="session")

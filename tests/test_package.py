@@ -9,8 +9,9 @@ from identifinder.commands import COMMANDS
 PACKAGE = Path(identifinder.__file__).parent
 # A module may import from its own layer's entry and from the layers before it.
 LAYERS = [
-    "document errors",
+    "errors",
     "support",
+    "document",
     "kernels",
     "text",
     "formats",
@@ -51,8 +52,7 @@ def test_imports_point_one_way():
         for part in imported_parts(path)
         if LAYER[part] > LAYER[path.relative_to(PACKAGE).parts[0].removesuffix(".py")]
     ]
-    # A notebook asks the document itself for its HTML, which it imports only then.
-    assert upward == [("document.py", "formats")]
+    assert upward == []
 
 
 def test_help_does_not_import_numba():

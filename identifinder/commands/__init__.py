@@ -1,15 +1,16 @@
 """The command line. Each command is a module with ``add_arguments`` and ``run``."""
 
 import argparse
-import os
-import signal
+import errno
 import sys
 import threading
 import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stderr
 from importlib import import_module
 
 from identifinder import __version__
+from identifinder.commands import destinations, streams
 from identifinder.errors import IdentifinderError, IdentifinderWarning
 from identifinder.support.progress import showing_progress
 from identifinder.support.terminal import printable
@@ -31,19 +32,26 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     argv = sys.argv[1:] if argv is None else argv
-    arguments = _parser(argv[0] if argv else None).parse_args(argv)
     if argv == sys.argv[1:] and threading.current_thread() is threading.main_thread():
-        # Unwind on a kill as on Ctrl-C, so that no partial file stays behind.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        streams.unwind_on_signals()
+    closed = streams.prepare()
     try:
+        with redirect_stderr(streams.Unfailing(sys.stderr)):
+            return _run(argv, closed)
+    finally:
+        streams.settle(sys.stdout)
+
+
+def _run(argv: Sequence[str], closed: list[str]) -> int:
+    try:
+        arguments = _parser(argv[0] if argv else None).parse_args(argv)
         with warnings.catch_warnings(), showing_progress(not arguments.quiet):
             warnings.simplefilter("always", IdentifinderWarning)
             warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
+            destinations.check(arguments.parser, arguments)
             status: int | None = arguments.run(arguments)
             sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes once more at exit, and would report the closed pipe then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return 130
@@ -51,7 +59,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         _complain(str(error))
         return 1
     except OSError as error:
-        _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        if closed and error.errno == errno.EBADF:
+            _complain(f"{' or '.join(closed)} is closed")
+        else:
+            _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 1
     return status or 0
 
@@ -74,7 +85,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
             module = import_module(f"{__name__}.{name}")
             module.add_arguments(command)
             command.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, parser=command)
     return parser
 
 

@@ -2,18 +2,13 @@
 
 import argparse
 import json
-from contextlib import nullcontext
-from importlib.util import find_spec
-from pathlib import Path
 
 import msgspec
 
 from identifinder.commands import options
 from identifinder.commands.score import whole_number
-from identifinder.errors import IdentifinderError
+from identifinder.errors import require
 from identifinder.presets import PRESETS
-from identifinder.support.files import atomic_write
-from identifinder.support.progress import announce
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,33 +42,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     for package in ("scipy", "matplotlib") if arguments.report else ("scipy",):
-        if not find_spec(package):
-            raise IdentifinderError(
-                f'this needs {package}: install the benchmark extra, pip install ".[benchmark]"'
-            )
+        require(package, "benchmark", "the benchmark")
     from identifinder.rlsc import experiment, tables
 
-    # Opened first, so that a path that cannot be written is found before minutes of work.
-    with atomic_write(arguments.report) if arguments.report else nullcontext() as stream:
-        results, points = experiment.benchmark(
-            options.input_documents(arguments),
-            arguments.presets,
-            classes=arguments.classes,
-            pos=arguments.pos,
-            lexicon=arguments.lexicon,
-            seed=arguments.seed,
-        )
-        if stream:
-            from identifinder.rlsc.report import page
+    results, points = experiment.benchmark(
+        options.input_documents(arguments),
+        arguments.presets,
+        classes=arguments.classes,
+        pos=arguments.pos,
+        lexicon=arguments.lexicon,
+        seed=arguments.seed,
+    )
+    if arguments.report:
+        from identifinder.rlsc.report import page
 
-            files = ", ".join(Path(path).name for path in arguments.files) or "standard input"
-            stream.write(page(files, results, points).encode())
+        options.write_report(page(options.input_names(arguments), results, points), arguments)
     if arguments.json:
         print(json.dumps(msgspec.to_builtins(results), indent=2))
     else:
         print(tables.as_text(results))
-    if arguments.report:
-        announce(f"Wrote {arguments.report}.")
 
 
 def _listed(text: str) -> list[str]:

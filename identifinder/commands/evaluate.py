@@ -2,11 +2,8 @@
 
 import argparse
 import json
-import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from functools import partial
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import identifinder
@@ -14,12 +11,11 @@ from identifinder import formats
 from identifinder.commands import options, tag, train
 from identifinder.document import Document
 from identifinder.errors import InputError
-from identifinder.evaluation import report, results, significance
+from identifinder.evaluation import results, significance
 from identifinder.evaluation.alignment import Aligned, align, labelled_only
 from identifinder.evaluation.labels import Relabelling, labels_in
 from identifinder.evaluation.trials import Trial
-from identifinder.support.files import atomic_write
-from identifinder.support.progress import announce, track
+from identifinder.support.progress import track
 
 
 class _System(NamedTuple):
@@ -69,22 +65,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     _check(arguments)
-    # Opened first, so that a path that cannot be written is found before the work.
-    with atomic_write(arguments.report) if arguments.report else nullcontext() as stream:
-        documents = list(track(options.input_documents(arguments), "Reading", "documents"))
-        scored = [results.Result(*result) for result in _aligned(arguments, documents)]
-        comparison = None
-        if len(scored) == 2:
-            comparison = significance.compare(scored[0].aligned, scored[1].aligned)
-        if stream:
-            files = ", ".join(Path(path).name for path in arguments.files) or "standard input"
-            stream.write(report.page(files, scored, comparison).encode())
+    documents = list(track(options.input_documents(arguments), "Reading", "documents"))
+    scored = [results.Result(*result) for result in _aligned(arguments, documents)]
+    comparison = None
+    if len(scored) == 2:
+        comparison = significance.compare(scored[0].aligned, scored[1].aligned)
+    if arguments.report:
+        from identifinder.evaluation.report import page
+
+        options.write_report(page(options.input_names(arguments), scored, comparison), arguments)
     if arguments.json:
         print(json.dumps(results.as_json(scored, comparison), indent=2))
     else:
         print(results.as_text(scored, comparison))
-    if arguments.report:
-        announce(f"Wrote {arguments.report}.")
 
 
 def _aligned(
@@ -149,8 +142,6 @@ def _check(arguments: argparse.Namespace) -> None:
     inputs = [*(arguments.files or ["-"]), *(system.path for system in systems)]
     if inputs.count("-") > 1:
         raise InputError("standard input can hold the gold or the predictions, but not both")
-    if arguments.report and os.path.realpath(arguments.report) in map(os.path.realpath, inputs):
-        raise InputError("the report would overwrite an input", arguments.report)
 
 
 def _first_given(

@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from identifinder.commands.options import add_input_arguments, input_documents, refuse_overwriting
-from identifinder.errors import InputError
+from identifinder.commands.options import add_input_arguments, input_documents
 from identifinder.lexicon.contents import DIMENSIONS
 from identifinder.lexicon.defaults import DEFAULT_DIMENSIONS, DEFAULT_MAX_WORDS, DEFAULT_MIN_COUNT
 from identifinder.support.progress import announce
@@ -43,7 +42,6 @@ def run(arguments: argparse.Namespace) -> None:
     from identifinder.lexicon.building import build_lexicon
 
     output: Path = arguments.output
-    _check_output(output, arguments.files)
     lexicon = build_lexicon(
         input_documents(arguments),
         name=output.stem,
@@ -54,12 +52,3 @@ def run(arguments: argparse.Namespace) -> None:
     )
     lexicon.save(output)
     announce(f"Wrote {len(lexicon):,} words. Use them with: train --lexicon {output}")
-
-
-def _check_output(output: Path, inputs: list[str]) -> None:
-    """Refuse now what would otherwise fail, or destroy the text, after all the work."""
-    if output.is_dir():
-        raise InputError("this is a folder; -o takes the name of a file", str(output))
-    if not output.parent.is_dir():
-        raise InputError("no such folder", str(output.parent))
-    refuse_overwriting(output, inputs)

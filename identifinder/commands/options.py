@@ -4,15 +4,17 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import get_args
 
 from identifinder import formats
+from identifinder.commands.destinations import Written as Written
 from identifinder.document import Document
-from identifinder.errors import InputError
 from identifinder.formats.io.inputs import READERS
-from identifinder.formats.io.outputs import WRITERS
+from identifinder.formats.io.outputs import WRITERS, open_output
 from identifinder.formats.io.settings import OffsetUnit, Split
 from identifinder.support.files import StrPath
+from identifinder.support.progress import announce
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -73,6 +75,10 @@ def input_paths(arguments: argparse.Namespace) -> list[str]:
     return arguments.files or ["-"]
 
 
+def input_names(arguments: argparse.Namespace) -> str:
+    return ", ".join(Path(path).name for path in arguments.files) or "standard input"
+
+
 def input_documents(
     arguments: argparse.Namespace, files: Sequence[StrPath] | None = None
 ) -> Iterator[Document]:
@@ -96,16 +102,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     add("--to-name", metavar="NAME", help="Label Studio: the name of the <Text> tag")
 
 
-def refuse_overwriting(output: StrPath | None, inputs: Iterable[StrPath]) -> None:
-    """An output seldom holds all that its input did, so it may not replace one."""
-    if output is None or output == "-" or not os.path.isfile(output):
-        return
-    if any(os.path.exists(path) and os.path.samefile(path, output) for path in inputs):
-        raise InputError("the command would overwrite its own input", os.fspath(output))
-
-
 def write_documents(documents: Iterable[Document], arguments: argparse.Namespace) -> None:
-    refuse_overwriting(arguments.output, arguments.files)
     formats.write(
         documents,
         arguments.output or "-",
@@ -114,6 +111,12 @@ def write_documents(documents: Iterable[Document], arguments: argparse.Namespace
         from_name=arguments.from_name,
         to_name=arguments.to_name,
     )
+
+
+def write_report(page: str, arguments: argparse.Namespace) -> None:
+    with open_output(arguments.report) as stream:
+        stream.write(page.encode())
+    announce(f"Wrote {arguments.report}.")
 
 
 def _names(given: str | None) -> list[str] | None:

@@ -1,12 +1,10 @@
 """``identifinder score``: rank a collection's words by informativeness."""
 
 import argparse
-import sys
-from pathlib import Path
 from typing import IO
 
 from identifinder.commands import options
-from identifinder.formats.io.outputs import open_output
+from identifinder.formats.io.outputs import format_by_suffix, is_terminal, open_output
 from identifinder.support.progress import announce, track
 
 # Listed here as well as in informativeness.scores, since importing that would load numba.
@@ -64,14 +62,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    options.refuse_overwriting(arguments.output, arguments.files)
     path = arguments.output or "-"
-    if path == "-" and sys.stdout.isatty():
-        usual_format = "table"
-    else:
-        usual_format = "tsv" if ".tsv" in Path(path.lower()).suffixes[-2:] else "jsonl"
+    usual = "table" if is_terminal(path) else "jsonl"
+    format = arguments.to or format_by_suffix(path, {".tsv": "tsv"}, usual)
     with open_output(path) as stream:
-        _write(arguments, stream, arguments.to or usual_format)
+        _write(arguments, stream, format)
 
 
 def _write(arguments: argparse.Namespace, stream: IO[bytes], format: str) -> None:

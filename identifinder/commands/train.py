@@ -1,7 +1,6 @@
 """``identifinder train``."""
 
 import argparse
-import os
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -45,7 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 @collector_paused()
 def run(arguments: argparse.Namespace) -> None:
     started = time.perf_counter()
-    _check_output(arguments)
+    if arguments.output == "-":
+        raise InputError("a model needs the name of a file", "-")
     documents: list[Document] = []
     if arguments.files or not arguments.partial:
         documents += track(options.input_documents(arguments), "Reading", "documents")
@@ -111,15 +111,3 @@ class _RawText:
 def _partly_labelled(documents: list[Document]) -> list[Document]:
     used = frozenset(entity.label for document in documents for entity in document.entities)
     return [replace(d, classes=used) if d.classes is None else d for d in documents]
-
-
-def _check_output(arguments: argparse.Namespace) -> None:
-    """Fail before training and not after it."""
-    output = arguments.output
-    if output == "-" or os.path.isdir(output):
-        raise InputError("a model needs the name of a file", output)
-    if not os.path.isdir(os.path.dirname(output) or "."):
-        raise InputError("no such folder", output)
-    lists = [path for _, path in arguments.gazetteer]
-    data = [*arguments.files, *arguments.partial, *arguments.unlabelled, *(arguments.dev or ())]
-    options.refuse_overwriting(output, [*data, *lists, arguments.lexicon])

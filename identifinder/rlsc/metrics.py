@@ -1,11 +1,10 @@
 """F1 breakeven and the Wilcoxon signed-rank test, from the paper's sections 7.1 and 7.2."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.stats import PermutationMethod, wilcoxon
 
 from identifinder.support.arrays import Array, Mask
 
@@ -33,8 +32,7 @@ def signed_rank(first: Sequence[float], second: Sequence[float]) -> tuple[float,
     pairs are left out, and tied differences share their ranks.
     """
     differences = np.round(np.subtract(first, second), 12)
-    differences = differences[differences != 0]
-    ranks = rankdata(np.abs(differences))
-    statistic = float(ranks[differences > 0].sum())
-    possible = [ranks @ signs for signs in product((0, 1), repeat=len(ranks))]
-    return statistic, float(np.mean(np.array(possible) >= statistic))
+    if not differences.any():
+        return 0.0, 1.0
+    test = wilcoxon(differences, alternative="greater", method=PermutationMethod())
+    return float(test.statistic), float(test.pvalue)

@@ -1,7 +1,3 @@
-import shutil
-
-import pytest
-
 from identifinder.evaluation.alignment import align
 from identifinder.evaluation.report import error_lists, page
 from identifinder.evaluation.results import Result
@@ -24,37 +20,16 @@ def report(pairs, name="model", **attributes):
     return page(name, [Result(name, align(gold, predicted, {"Ada"}.__contains__))], None)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Open a report; it may raise no error, show no dialog and fetch nothing."""
-    tab, trouble = browser.new_page(), []
-    tab.on("pageerror", lambda error: trouble.append(error))
-    tab.on("console", lambda message: trouble.append(message.text))
-    tab.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    tab.on("request", lambda request: request.is_navigation_request() or trouble.append(request))
-
-    def open_report(html):
-        (tmp_path / "report.html").write_text(html, encoding="utf-8")
-        tab.goto((tmp_path / "report.html").as_uri())
-        return tab
-
-    yield open_report
-    tab.close()
-    assert trouble == []
-
-
 def names(tab, section="errors"):
     entries = tab.locator(f"#{section} li:visible .heading")
     return entries.evaluate_all("all => all.map(one => one.querySelector('bdi').textContent)")
+
+
+def test_the_page_opens_on_the_errors(opened):
+    tab = opened(report(PAIRS))
+    assert tab.locator("section").first.get_attribute("id") == "errors"
+    first = tab.locator("#errors li").first.bounding_box()
+    assert first["y"] + first["height"] < tab.viewport_size["height"]
 
 
 def test_the_filters_narrow_both_lists(opened):

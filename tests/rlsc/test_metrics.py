@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import wilcoxon
 
 from identifinder.rlsc.metrics import breakeven, signed_rank
 
@@ -17,10 +16,8 @@ def test_table_12():
     assert [round(tails[t], 3) for t in range(17, 22)] == [0.109, 0.078, 0.047, 0.031, 0.016]
 
 
-def test_t_plus_sums_ranks_and_agrees_with_scipy():
-    first, second = np.random.default_rng(0).random((2, 6))
-    expected = wilcoxon(first, second, alternative="greater")
-    assert signed_rank(first, second) == pytest.approx((expected.statistic, expected.pvalue))
+def test_t_plus_sums_ranks_and_not_differences():
+    assert signed_rank([90, 1, 0, 20, 30, 0], [0, 0, 2, 0, 0, 3]) == (16, 10 / 64)
 
 
 def test_equal_pairs_are_no_evidence_and_ties_share_ranks():

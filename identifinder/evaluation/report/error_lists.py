@@ -1,17 +1,15 @@
-"""The report's lists of errors in context, and their filters."""
+"""Errors in their context, as the report lists them."""
 
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from identifinder.document import Entity
-from identifinder.evaluation import analysis
 from identifinder.evaluation.alignment import Match
 from identifinder.evaluation.analysis import Error
-from identifinder.evaluation.report.markup import Child, Markup, element
-from identifinder.evaluation.results import Result
 
 # For each kind of error and pair of labels, so that no filter comes up empty on a large corpus.
 MOST_ENTRIES = 300
@@ -21,138 +19,63 @@ _NEIGHBOURS = 8
 _LONGEST_NAME = 200
 
 
-def filters(labels: Sequence[str]) -> Markup:
-    """Classes go by number, so that the script never handles a user's label."""
-    options = [element("option", label, value=number) for number, label in enumerate(labels)]
-    kinds = (
-        element(
-            "button",
-            (kind or "all kinds").capitalize(),
-            " ",
-            element("b"),
-            type="button",
-            data_kind=kind,
-            aria_pressed="false" if kind else "true",
-        )
-        for kind in ("", *analysis.ERROR_KINDS)
-    )
-    return element(
-        "div",
-        element("select", element("option", "All classes", value=""), options, aria_label="Class"),
-        element("input", type="search", placeholder="Search names", aria_label="Search names"),
-        element("div", kinds, role="group", aria_label="Kind of error"),
-        id="filters",
-        hidden="",
-    )
+class Context(NamedTuple):
+    error: Error
+    source: str
+    # Each piece of the text, with the label of the "gold" and the "predicted" name over it.
+    pieces: list[tuple[str, dict[str, str]]]
 
 
-def frequent(result: Result) -> Child:
-    note = (
-        "The most frequent first. A name with both its type and its boundary wrong is one missed "
-        "and one spurious."
-    )
-    return _list(note, analysis.repeated_errors(result.aligned), result)
+class Entry(NamedTuple):
+    match: Match
+    names: list[tuple[str, str, str]]  # side, text, label
+    times: int
+    unseen: bool
+    contexts: list[Context]
 
 
-def mistakes(result: Result) -> Child:
-    if analysis.calibration_error(result.aligned) is None:
-        return element("p", "This list needs predictions with confidences.", class_="note")
-    note = (
-        f"Where the system is at least {analysis.SURE_OF_NAME:.0%} sure of a name, or "
-        f"{analysis.SURE_OF_NO_NAME:.1%} sure that there is none, and the gold label disagrees. "
-        "Either may be wrong: check these labels first."
-    )
-    return _list(note, [[error] for error in analysis.likely_mistakes(result.aligned)], result)
+class Listing(NamedTuple):
+    entries: list[Entry]
+    left_out: int
+    limit: int
 
 
-def _list(note: str, groups: Sequence[list[Error]], result: Result) -> Child:
-    numbers = {label: number for number, label in enumerate(result.evaluation.classes)}
-    listed: Counter[tuple[str, ...]] = Counter()
+def listed(groups: Sequence[list[Error]]) -> Listing:
+    """An entry for each group of like errors."""
+    counts: Counter[tuple[str, ...]] = Counter()
     entries = []
     for group in groups:
-        match = group[0].match
-        cell = match.kind, *(entity.label for entity in match.entities)
-        listed[cell] += 1
-        if listed[cell] <= MOST_ENTRIES:
-            entries.append(_entry(group, numbers))
-    if len(entries) < len(groups):
-        note += (
-            f" At most {MOST_ENTRIES} entries are listed for each cell of the confusion matrix, "
-            f"which leaves out the last {len(groups) - len(entries):,}."
-        )
-    return [
-        element("p", note, class_="note"),
-        element("p", None if entries else "None.", class_="status", role="status"),
-        element("ol", entries, class_="errors"),
-        element("button", "Show more", type="button", class_="more", hidden=""),
-    ]
+        match, aligned, _ = group[0]
+        counts[cell := (match.kind, *(entity.label for entity in match.entities))] += 1
+        if counts[cell] <= MOST_ENTRIES:
+            names = [(side, _shown(entity.text), entity.label) for side, entity in _sides(match)]
+            unseen = aligned.seen is not None and not aligned.seen(match.entities[0].text)
+            spread = group[:: max(1, len(group) // _MOST_CONTEXTS)][:_MOST_CONTEXTS]
+            entries.append(Entry(match, names, len(group), unseen, list(map(_context, spread))))
+    return Listing(entries, len(groups) - len(entries), MOST_ENTRIES)
 
 
-def _entry(group: Sequence[Error], numbers: Mapping[str, int]) -> Markup:
-    match, aligned, _ = group[0]
-    unseen = aligned.seen is not None and not aligned.seen(match.entities[0].text)
-    heading = element(
-        "div",
-        element("span", match.kind, class_="kind"),
-        _name("gold", match.gold),
-        _name("predicted", match.predicted),
-        element("small", "unseen in training") if unseen else None,
-        element("b", f"× {len(group):,}", class_="count") if len(group) > 1 else None,
-        class_="heading",
-    )
-    return element(
-        "li",
-        heading,
-        map(_context, group[:: max(1, len(group) // _MOST_CONTEXTS)][:_MOST_CONTEXTS]),
-        data_kind=match.kind,
-        data_gold=numbers[match.gold.label] if match.gold else "",
-        data_predicted=numbers[match.predicted.label] if match.predicted else "",
-        data_count=len(group),
-    )
-
-
-def _name(side: str, entity: Entity | None) -> Child:
-    if entity is None:
-        return None
-    name = element("bdi", _shown(entity.text), class_=side)
-    return element(
-        "span", element("small", side), name, element("bdi", entity.label, class_="label")
-    )
-
-
-def _context(error: Error) -> Markup:
-    """The text around an error: gold names are highlighted and predicted ones underlined."""
+def _context(error: Error) -> Context:
     match, (document, matches, _), number = error
     text = document.text
     first = min(entity.start for entity in match.entities)
     last = max(entity.end for entity in match.entities)
     start, end = _whole_words(text, first, last)
-    marks = [
-        (side, entity)
-        for other in _overlapping(matches, match, first, last)
-        for side, entity in (("gold", other.gold), ("predicted", other.predicted))
-        if entity is not None
-    ]
+    marks = [mark for near in _overlapping(matches, match, first, last) for mark in _sides(near)]
     edges = {edge for _, entity in marks for edge in (entity.start, entity.end)}
     cuts = sorted({start, end, *(edge for edge in edges if start < edge < end)})
-    pieces: list[str] = []
-    for left, right in pairwise(cuts):
-        over = [(side, entity) for side, entity in marks if entity.start <= left < entity.end]
-        piece = _shown(text[left:right])
-        if over:
-            title = ", ".join(f"{side} {entity.label}" for side, entity in over)
-            piece = element("span", piece, class_=" ".join(side for side, _ in over), title=title)
-        pieces.append(piece)
-    source = f"document {number}" if document.id is None else str(document.id)
-    sure = ""
-    if match.confidence is not None and (match.predicted or match.confidence >= 0.5):
-        sure = f" · {match.confidence:.1%} sure{'' if match.predicted else ' of no name'}"
-    return element(
-        "p",
-        element("span", "… " * (start > 0), pieces, " …" * (end < len(text)), dir="auto"),
-        element("small", element("bdi", _shown(source)), f" at {first}{sure}"),
-        class_="context",
-    )
+    pieces = [
+        (_shown(text[left:right]), {side: e.label for side, e in marks if e.start <= left < e.end})
+        for left, right in pairwise(cuts)
+    ]
+    source = f"document {number}" if document.id is None else _shown(str(document.id))
+    before, after = "… " * (start > 0), " …" * (end < len(text))
+    return Context(error, source, [(before, {}), *pieces, (after, {})])
+
+
+def _sides(match: Match) -> list[tuple[str, Entity]]:
+    sides = {"gold": match.gold, "predicted": match.predicted}
+    return [(side, entity) for side, entity in sides.items() if entity is not None]
 
 
 def _overlapping(matches: Sequence[Match], match: Match, first: int, last: int) -> list[Match]:

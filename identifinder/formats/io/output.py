@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from identifinder.document import Document, Entity
+from identifinder.document import Document
+from identifinder.document import segments as segments
+from identifinder.document import with_fields as with_fields
 from identifinder.errors import InputError
 from identifinder.formats.io.findings import Findings, quoted
 from identifinder.formats.io.settings import WriteSettings
@@ -17,6 +19,7 @@ class Output(NamedTuple):
     format: str
     settings: WriteSettings
     findings: Findings
+    coloured: bool = False
 
     def encode(self, text: str) -> bytes:
         """UTF-8, with one replacement character for each lone surrogate, so that offsets hold."""
@@ -41,25 +44,6 @@ def checked(documents: Iterable[Document]) -> Iterator[Document]:
                 raise InputError(fault)
             end = entity.end
         yield document
-
-
-def with_fields(record: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
-    """Add the input's fields to a record. One whose name is taken becomes ``input_NAME``."""
-    for key, value in fields.items():
-        while record.get(key) is not None:
-            key = f"input_{key}"
-        record[key] = value
-    return record
-
-
-def segments(document: Document) -> Iterator[tuple[str, Entity | None]]:
-    """The text in pieces, each with the entity that it is, if it is one."""
-    end = 0
-    for entity in document.entities:
-        yield document.text[end : entity.start], None
-        yield document.text[entity.start : entity.end], entity
-        end = entity.end
-    yield document.text[end:], None
 
 
 def note_unknown_parts(document: Document, output: Output) -> None:

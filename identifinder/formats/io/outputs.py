@@ -1,9 +1,9 @@
 """Choosing a writer, and getting its output to a file or to standard output."""
 
+import io
 import os
-import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +16,7 @@ from identifinder.formats.io.output import Output, checked
 from identifinder.formats.io.settings import WriteSettings
 from identifinder.formats.io.source import suffix_of
 from identifinder.support.files import StrPath, atomic_write
+from identifinder.support.terminal import UNSAFE
 
 # Each format's name, and the module that writes it.
 WRITERS = {
@@ -37,58 +38,90 @@ _SUFFIXES = {
     ".csv": "csv",
     ".tsv": "tsv",
 }
-_COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
-_OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Other programs would take a file with one of these suffixes for what it is not.
+_WELL_KNOWN = (
+    ".7z .arrow .avro .conll .conllu .csv .db .doc .docx .duckdb .eml .feather .h5 .htm .html .idf "
+    ".lex .lz4 .mbox .msgpack .npy .npz .ods .odt .orc .parquet .pdf .pickle .pkl .png .pptx .pq "
+    ".rar .rtf .spacy .sqlite .svg .tar .tgz .tsv .xls .xlsb .xlsm .xlsx .xmi .xml .yaml .yml .zip"
+)
+_COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 
 
 def write_documents(
     documents: Iterable[Document], path: StrPath, format: str | None, settings: WriteSettings
 ) -> None:
     path = os.fspath(path)
-    on_terminal = path == "-" and sys.stdout.isatty()
-    format = format or ("text" if on_terminal else _SUFFIXES.get(suffix_of(path), "jsonl"))
+    format = format or format_by_suffix(path, _SUFFIXES, "text" if is_terminal(path) else "jsonl")
     if format not in WRITERS:
         raise InputError(f"cannot write {format!r}: the formats are {', '.join(WRITERS)}")
     writer = import_module(f"identifinder.formats.{WRITERS[format]}")
-    output = Output(format, settings, Findings())
+    output = Output(format, settings, Findings(), coloured=format == "text" and _shows_colour(path))
     if format != "jsonl":
         documents = checked(documents)
     if format == "brat":
         writer.write_folder(documents, path, output)
     else:
-        with open_output(path) as stream:
+        with open_output(path, coloured=output.coloured) as stream:
             for piece in writer.render(documents, output):
-                if on_terminal and format != "text":
-                    piece = _defused(piece if isinstance(piece, str) else piece.decode())
                 stream.write(output.encode(piece) if isinstance(piece, str) else piece)
-                if on_terminal:
-                    stream.flush()
     output.findings.warn()
 
 
-def _defused(text: str) -> str:
-    """Escapes that are also JSON's, for what a terminal would obey."""
-    return _OBEYED.sub(lambda match: f"\\u{ord(match[0]):04x}", text.replace("\r\n", "\n"))
+def format_by_suffix(path: str, formats: Mapping[str, str], default: str) -> str:
+    """The format that ``formats`` has for the path's suffix. That of another format is refused."""
+    suffix = suffix_of(path.removesuffix(".zst"))
+    if suffix not in formats and suffix in _WELL_KNOWN.split():
+        known = ", ".join(dict.fromkeys([f".{default}", *formats]))
+        raise InputError(
+            f"cannot write {suffix} here: end the name in {known}, or name a format with --to", path
+        )
+    return formats.get(suffix, default)
+
+
+def is_terminal(path: str) -> bool:
+    return path == "-" and sys.stdout.isatty()
 
 
 @contextmanager
-def open_output(path: str) -> Iterator[IO[bytes]]:
-    """Standard output for ``-``, else an atomic file, compressed if its suffix says so."""
+def open_output(path: str, *, coloured: bool = False) -> Iterator[IO[bytes]]:
+    """Standard output for ``-``, else an atomic file, compressed if its suffix says so.
+
+    A terminal is shown control codes and does not obey them, unless the writer is ``coloured``
+    and has seen to that itself.
+    """
     with ExitStack() as stack:
         if path == "-":
             sys.stdout.flush()
             stack.callback(sys.stdout.flush)
-            yield sys.stdout.buffer
-            return
-        stream = stack.enter_context(atomic_write(path))
-        if module := _COMPRESSORS.get(Path(path).suffix.lower()):
-            stream = stack.enter_context(_compressing(stream, module))
+        stream: Any = sys.stdout.buffer if path == "-" else stack.enter_context(atomic_write(path))
+        if is_terminal(path) or stream.isatty():
+            stream = _Screen(stream, coloured)
+        elif (suffix := Path(path).suffix.lower()) in _COMPRESSIONS:
+            from xopen import xopen
+
+            kind: Any = suffix[1:]
+            stream = stack.enter_context(xopen(stream, "wb", 6, threads=0, format=kind))
         yield stream
 
 
-def _compressing(stream: IO[bytes], module: str) -> Any:
-    if (
-        module == "gzip"
-    ):  # Without the time and the scratch file's name, equal runs give equal bytes.
-        return import_module(module).GzipFile("", "wb", 6, stream, mtime=0)
-    return import_module(module).open(stream, "wb")
+def _shows_colour(path: str) -> bool:
+    if os.environ.get("NO_COLOR") or path != "-":
+        return False
+    suits = is_terminal(path) and os.environ.get("TERM") != "dumb"
+    return suits or os.environ.get("FORCE_COLOR", "") not in ("", "0")
+
+
+class _Screen(io.RawIOBase):
+    """Takes UTF-8, and shows it at once in the terminal's own encoding."""
+
+    def __init__(self, terminal: IO[bytes], coloured: bool) -> None:
+        self._terminal, self._coloured = terminal, coloured
+
+    def write(self, content: Any) -> int:
+        text = bytes(content).decode(errors="replace").replace("\r\n", "\n")
+        if not self._coloured:  # These escapes are also JSON's.
+            text = UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+        # Python's own stream for a Windows console takes UTF-8, and says so.
+        self._terminal.write(text.encode(sys.stdout.encoding, "backslashreplace"))
+        self._terminal.flush()
+        return len(content)

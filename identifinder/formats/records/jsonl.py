@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from identifinder.document import Document, Entity, Span
+from identifinder.document import Document, Entity, Span, as_record
 from identifinder.formats.io.json_values import dump_json
-from identifinder.formats.io.output import Output, with_fields
+from identifinder.formats.io.output import Output
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import (
     Record,
@@ -119,7 +119,7 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[bytes | by
                 buffer = bytearray()
                 yield from _in_pieces(each)
                 continue
-            record = _Tagged(each.id, each.text, each.entities) if is_simple else _record(each)
+            record = _Tagged(each.id, each.text, each.entities) if is_simple else as_record(each)
             size = len(buffer)
             try:
                 encode_into(record, buffer, size)
@@ -146,20 +146,3 @@ def _in_pieces(document: Document) -> Iterator[bytes]:
     for start in range(0, len(entities), _MANY_ENTITIES):
         yield b"," * (start > 0) + dump_json(entities[start : start + _MANY_ENTITIES])[1:-1]
     yield b"]}\n"
-
-
-def _record(document: Document) -> dict[str, Any]:
-    record: dict[str, Any] = {"id": document.id, "text": document.text}
-    if document.labelled or document.entities:
-        record["entities"] = document.entities
-    if document.tokens is not None:
-        record["tokens"] = document.tokens
-    if document.sentences is not None:
-        record["sentences"] = document.sentences
-    if document.pos is not None:
-        record["pos"] = document.pos
-    if document.classes is not None:
-        record["annotated_classes"] = sorted(document.classes)
-    if document.unlabelled_spans:
-        record["unlabelled_spans"] = document.unlabelled_spans
-    return with_fields(record, document.fields)

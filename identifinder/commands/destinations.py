@@ -1,0 +1,91 @@
+"""Checking, before any command starts, that it can write its outputs and will not read them.
+
+Any argument that names a file counts as an input, so a new option is covered without a word here.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from identifinder.errors import InputError
+from identifinder.support.files import check_writable, descriptor
+
+_NOT_PATHS = ("NAME", "TEXT", "LABEL=REGEX")
+_MODEL_FILE = b"\x89IDF"
+
+
+class Written(str):
+    """The ``type`` of an option that names a file to write. ``-o`` and ``--report`` need none."""
+
+
+def check(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    outputs: list[str] = []
+    named: list[str] = []
+    for action in parser._actions:
+        value = getattr(arguments, action.dest, None)
+        if action.dest in ("output", "report") or action.type is Written:
+            outputs += [path for path in _paths(value) if path != "-"]
+        elif (action.metavar or action.dest.upper()) not in _NOT_PATHS and not action.choices:
+            named += _paths(value) if value != action.default else []
+    if getattr(arguments, "files", None) == []:
+        named.append("-")
+    if len({os.path.realpath(path) for path in outputs}) < len(outputs):
+        raise InputError("two outputs cannot go to one file", outputs[-1])
+    for path in outputs:
+        _check_output(path, named, folders=hasattr(arguments, "to"))
+    if getattr(arguments, "output", None) in (None, "-"):
+        with suppress(OSError):  # A stream that a calling program made may have no number.
+            _refuse_inputs("standard output", [sys.stdout.fileno()], named)
+
+
+def _check_output(path: str, named: list[str], folders: bool) -> None:
+    if folders and (os.path.isdir(path) or path.endswith(("/", os.sep))):
+        # Whether the format is a folder of texts is for the command to say.
+        texts = [file for suffix in ("txt", "ann") for file in Path(path).glob(f"*.{suffix}")]
+        _refuse_inputs(path, texts, named)
+    else:
+        _refuse_inputs(path, [descriptor(path) or path], named)
+        check_writable(path)
+
+
+def _refuse_inputs(name: str, files: Iterable[str | Path | int], named: list[str]) -> None:
+    written = set(map(_identity, files)) - {None}
+    for file, from_folder in _files_read(named) if written else ():
+        if _identity(file) in written and not (from_folder and _is_model(file)):
+            raise InputError("the command would overwrite its own input", name)
+
+
+def _files_read(named: list[str]) -> Iterator[tuple[str | int, bool]]:
+    from identifinder.formats import read_settings
+    from identifinder.formats.io.findings import Findings
+    from identifinder.formats.io.inputs import find_files
+    from identifinder.formats.io.source import companion, suffix_of
+
+    for path in named:
+        with suppress(OSError, ValueError):  # It is no path, or the command will say what is wrong.
+            for file in find_files(path, read_settings(), Findings()):
+                yield sys.stdin.fileno() if file.path == "-" else file.path, file.from_folder
+                if suffix_of(file.path) == ".ann" and (text := companion(file.path, ".txt")):
+                    yield text, False
+
+
+def _is_model(path: str | int) -> bool:
+    """A model that is kept beside its data is passed over in reading."""
+    with open(path, "rb") as stream:
+        return stream.read(len(_MODEL_FILE)) == _MODEL_FILE
+
+
+def _identity(file: str | Path | int) -> tuple[int, int] | None:
+    """The same for every link to a regular file. A terminal can be both read and written."""
+    return (os.stat(file).st_dev, os.stat(file).st_ino) if os.path.isfile(file) else None
+
+
+def _paths(value: object) -> Iterator[str]:
+    if isinstance(value, str | Path):
+        yield str(value)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _paths(item)

@@ -1,0 +1,123 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from xopen import xopen
+
+from identifinder import Document, InputError, write
+
+ROW = '{"text": "Ada left London.", "entities": [[0, 3, "PER"]]}\n'
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("gold.jsonl", "other", "folder/deep/a.jsonl"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(ROW)
+    Path("folder/b.txt").write_text("Ada")
+    Path("folder/b.ann").write_text("T1\tPER 0 3\tAda\n")
+    Path("link").symlink_to("other")
+    os.link("other", "twin")
+
+
+def contents():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "convert other -o link",
+        "convert other -o twin",
+        "convert gold.jsonl --id-labels other -o other",
+        "convert folder -o folder/deep/a.jsonl",
+        "convert folder/b.ann -o folder/b.txt",
+        "convert folder/b.txt --to jsonl -o folder/b.ann",
+        "convert folder --to brat -o folder",
+        "tag gold.jsonl -m other -o other",
+        "tag gold.jsonl --always-tag PER=other -o ./other",
+        "train gold.jsonl --base other -o other",
+        "train gold.jsonl --lexicon other -o other",
+        "train gold.jsonl --gazetteer PER=other -o other",
+        "train gold.jsonl --dev folder -o folder/deep/a.jsonl",
+        "evaluate gold.jsonl --predictions other --report other",
+        "evaluate gold.jsonl --always-tag PER=other --report other",
+        "benchmark other --report other",
+        "lexicon other -o other",
+        "score other -o other",
+    ],
+)
+def test_an_output_may_not_be_an_input(run, line):
+    before = contents()
+    message = f"{line.split()[-1]}: the command would overwrite its own input\n"
+    assert run(*line.split()) == (1, "", message)
+    assert contents() == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "convert gold.jsonl -o other",
+        "convert gold.jsonl --to jsonl -o jsonl",
+        "convert gold.jsonl --text-key text -o text",
+        "convert gold.jsonl --to brat -o .",
+        "convert /dev/null -o /dev/null",
+    ],
+)
+def test_a_command_can_be_run_again(run, line):
+    assert [run(*line.split())[0] for _ in range(2)] == [0, 0]
+
+
+def test_a_model_can_be_kept_beside_its_data(run):
+    line = "train folder --preset classic -o folder/mine.idf"
+    assert [run(*line.split())[0] for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "command", ["tag -o", "train -o", "lexicon -o", "score -o", "evaluate --report"]
+)
+@pytest.mark.parametrize(
+    ("output", "cause"), [("no/out", "no such folder"), ("other", "read-only"), ("a" * 300, "long")]
+)
+def test_an_unwritable_output_is_found_before_the_input_is_read(run, command, output, cause):
+    Path("other").chmod(0o444)
+    status, _, error = run(*command.split(), output, "missing.jsonl")
+    assert status == 1 and cause in error
+    assert Path("other").read_text() == ROW
+
+
+@pytest.mark.parametrize("line", ["convert -o a.xls", "convert -o a.PDF.gz", "score -o a.parquet"])
+def test_a_suffix_that_would_mislead_is_refused(run, line):
+    status, _, error = run(*line.split(), "gold.jsonl")
+    assert status == 1 and "--to" in error
+    assert not list(Path().glob("a.*"))
+    assert run(*line.split(), "gold.jsonl", "--to", "jsonl")[0] == 0
+
+
+def test_the_library_refuses_such_a_suffix_too():
+    with pytest.raises(InputError, match=r"a\.docx: cannot write \.docx"):
+        write([Document("a")], "a.docx")
+
+
+@pytest.mark.parametrize("suffix", ["gz", "xz", "bz2", "zst"])
+def test_equal_runs_give_equal_compressed_files(suffix):
+    for name in "ab":
+        write([Document("Ada")], f"{name}.jsonl.{suffix}")
+    assert Path(f"a.jsonl.{suffix}").read_bytes() == Path(f"b.jsonl.{suffix}").read_bytes()
+    with xopen(f"a.jsonl.{suffix}", threads=0) as stream:
+        assert json.load(stream)["text"] == "Ada"
+
+
+def test_colour_goes_to_a_pipe_only_on_request_and_never_to_a_file(run, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    line = ["convert", "gold.jsonl", "--to", "text"]
+    assert run(*line)[1] == "[Ada PER] left London.\n"
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert run(*line)[1].startswith("\x1b[36m")
+    run(*line, "-o", "out")
+    assert Path("out").read_text() == "[Ada PER] left London.\n"
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert run(*line)[1] == "[Ada PER] left London.\n"
