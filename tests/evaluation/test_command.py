@@ -195,7 +195,7 @@ def test_a_planted_label_is_one_the_model_is_sure_against(case):
         ("gold.jsonl -m a -m b -m c", "two systems can be compared, not 3"),
         ("--predictions -", "but not both"),
         ("gold.jsonl --report ./gold.jsonl", "would overwrite its own input"),
-        ("gold.jsonl --report absent/page.html", "absent/page.html: No such file"),
+        ("gold.jsonl --report absent/page.html", "absent/page.html: no such folder"),
         ("gold.jsonl --report page.html -m absent.idf", "absent.idf: no such model"),
     ],
 )

@@ -1,10 +1,10 @@
 import json
+import sys
 
 import pytest
 from msgspec.structs import replace
 
 import identifinder
-from identifinder.commands import benchmark
 from identifinder.rlsc.features import SETTINGS
 from identifinder.training import PRESETS
 from tests.rlsc.samples import threads
@@ -67,7 +67,7 @@ def test_a_failed_run_leaves_no_report(run, corpus, tmp_path):
 
 
 def test_a_missing_extra_is_named(run, corpus, monkeypatch):
-    monkeypatch.setattr(benchmark, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "scipy", None)
     status, _, errors = run("benchmark", corpus)
     assert status == 1
     assert "needs scipy" in errors
