@@ -113,6 +113,15 @@ def segments(document: Document) -> Iterator[tuple[str, Entity | None]]:
     yield document.text[end:], None
 
 
+def several(texts: Iterable[str | Document]) -> Iterable[str | Document]:
+    """Refuse what can be iterated over, but would give letters or the names of columns."""
+    if isinstance(texts, str | Document):
+        raise TypeError("expected several texts: put this one in a list")
+    if hasattr(type(texts), "columns"):
+        raise TypeError("expected texts, not a table: give one column, or use Tagger.tag_frame")
+    return texts
+
+
 def document_error(document: Document, cause: str) -> InputError:
     """An error that says which document is at fault."""
     name = repr(document.text[:30]) if document.id is None else document.id

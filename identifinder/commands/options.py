@@ -43,7 +43,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAMES",
         help="the names of integer tags from 0 on: O,B-PER,I-PER or a file with one a line",
     )
-    add("--only-labels", metavar="NAMES", help="read only spans with these labels: PER,ORG,PROP_*")
+    add("--only-labels", metavar="NAMES", help="keep only names with these labels: PER,ORG,PROP_*")
     add("--offsets", choices=get_args(OffsetUnit), help="what the spans' offsets count")
     add(
         "--keep-empty",
@@ -62,11 +62,15 @@ def read_options(arguments: argparse.Namespace) -> formats.ReadOptions:
         label_key=arguments.label_key,
         id_key=arguments.id_key,
         id_labels=_names(arguments.id_labels),
-        only_labels=_names(arguments.only_labels),
+        only_labels=only_labels(arguments),
         offsets=arguments.offsets,
         keep_empty=arguments.keep_empty,
         skip_bad=arguments.skip_bad,
     )
+
+
+def only_labels(arguments: argparse.Namespace) -> list[str] | None:
+    return _names(arguments.only_labels)
 
 
 def input_paths(arguments: argparse.Namespace) -> list[str]:

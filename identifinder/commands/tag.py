@@ -33,6 +33,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.adapt:
         documents = list(documents)
     tagger = prepared_tagger(arguments.model, arguments, documents)
+    if labels := options.only_labels(arguments):
+        tagger = tagger.only_labels(labels)
     # A thread that ends a kernel waits this long for the GIL, while another reads and writes.
     sys.setswitchinterval(_SWITCH_SECONDS)
     tagged = tagger.tag_many(

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from identifinder import errors
-from identifinder.document import Document
+from identifinder.document import Document, several
 from identifinder.informativeness import measures
 from identifinder.informativeness.histogram import Histogram
 from identifinder.informativeness.mixture import mixture_scores
@@ -174,9 +174,7 @@ def _batches(texts: Iterable[str | Document]) -> Iterator[list[str | Document]]:
 
 
 def checked(texts: Iterable[str | Document]) -> Iterator[str | Document]:
-    if isinstance(texts, str | Document):
-        raise TypeError("expected several texts; put a single one in a list")
-    for item in texts:
+    for item in several(texts):
         if not isinstance(item, str | Document):
             raise TypeError(f"expected a string or a Document, not {type(item).__name__}")
         yield item

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from spacy.language import Language
 from spacy.scorer import get_ner_prf
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 from spacy.util import minibatch
 
@@ -40,6 +40,11 @@ class Recogniser:
         self._alignment = alignment
         self._overwrite = overwrite
         self._has_warned = False
+        self._register_extension()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._register_extension()
 
     @property
     def tagger(self) -> "Tagger":
@@ -91,12 +96,18 @@ class Recogniser:
             (Path(folder) / _MODEL_FILE).write_bytes(content)
             return self.from_disk(folder)
 
-    def _annotate(self, doc: Doc, entities: Sequence[Entity]) -> Doc:
-        # Not left to the factory, which does not run where a pipeline is unpickled.
+    def _register_extension(self) -> None:
+        """In every process that holds the component, even one that only receives its results."""
         if self._options["confidence"] and not Span.has_extension("confidence"):
             Span.set_extension("confidence", default=None)
+
+    def _annotate(self, doc: Doc, entities: Sequence[Entity]) -> Doc:
         spans = [] if self._overwrite else list(doc.ents)
-        earlier = {token for span in spans for token in range(span.start, span.end)}
+        # spaCy marks a blocked token as beginning an entity that has no label.
+        marks = doc.to_array(["ENT_IOB", "ENT_TYPE"])
+        [places] = (marks == [Token.iob_strings().index("B"), 0]).all(axis=1).nonzero()
+        blocked = [doc[place : place + 1] for place in places.tolist()]
+        earlier = {token for span in spans + blocked for token in range(span.start, span.end)}
         free_from = 0
         for entity in entities:
             span = doc.char_span(
@@ -109,7 +120,7 @@ class Recogniser:
                     span._.confidence = entity.confidence
                 spans.append(span)
                 free_from = span.end
-        doc.set_ents(spans)
+        doc.set_ents(spans, blocked=blocked)
         return doc
 
     def _warn_of_loss(self, entity: Entity) -> None:
@@ -147,6 +158,8 @@ def make_recogniser(
     overwrite: bool,
 ) -> Recogniser:
     if model is None:
-        model = "es" if nlp.lang == "es" else "en"
+        from identifinder.support.container import shipped_files
+
+        model = nlp.lang if list(shipped_files(f"{nlp.lang}.idf")) else "en"
     options = {"confidence": confidence, "min_confidence": min_confidence, "recall": recall}
     return Recogniser(model, options, alignment, overwrite)

@@ -1,17 +1,23 @@
 """Tagging a Spark DataFrame, and counting its words, on the executors."""
 
+import hashlib
 import pickle
-from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache, reduce
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import types as sql
 
 import identifinder
 from identifinder.errors import InputError
 from identifinder.support.files import StrPath
+from identifinder.support.frames import not_utf8
 
 if TYPE_CHECKING:
     from identifinder.informativeness import Statistics
@@ -26,6 +32,9 @@ _FIELDS = {
     "text": (sql.StringType(), pa.string()),
     "confidence": (sql.DoubleType(), pa.float64()),
 }
+# So many tasks merge the partitions' counts before the driver does.
+_MERGERS = 8
+_LONGEST_CELL = 60
 
 
 def with_entities(
@@ -40,8 +49,8 @@ def with_entities(
 ) -> DataFrame:
     """Add a column of arrays of ``struct<start, end, label, text>``, and ``confidence`` if asked.
 
-    The model is loaded on the driver and broadcast. A null text gives null, and an empty text an
-    empty array.
+    The model is loaded on the driver and sent to the executors. A null text gives null, and an
+    empty text an empty array.
     """
     place = _place_of(text_column, frame)
     if output_column.casefold() in map(str.casefold, frame.columns):
@@ -54,12 +63,14 @@ def with_entities(
     }
     # Bad options should fail here, and not later in every task.
     tagger.tag("", **options)
-    shared = frame.sparkSession.sparkContext.broadcast(tagger)
+    shared = _shared(tagger, frame.sparkSession)
+    names = frame.columns
     fields = [name for name in _FIELDS if confidence or name != "confidence"]
 
     def tag(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            entities = _entities(shared.value, batch.column(place), fields, options)
+            texts = _texts(batch, place, names)
+            entities = _entities(shared(), texts, batch[place].is_null(), fields, options)
             yield pa.RecordBatch.from_arrays(
                 [*batch.columns, entities], [*batch.schema.names, "entities"]
             )
@@ -78,14 +89,61 @@ def statistics(frame: DataFrame, *, text_column: str = "text") -> "Statistics":
     from identifinder.informativeness import Statistics
 
     def count(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        counts = Statistics(text for batch in batches for text in batch[0].to_pylist() if text)
+        counts = Statistics(text for batch in batches for text in _texts(batch, 0, [text_column]))
+        yield pa.RecordBatch.from_pydict({"counts": [pickle.dumps(counts)]})
+
+    def merged(parts: Iterable[bytes]) -> Statistics:
+        return reduce(Statistics.merge, map(pickle.loads, parts), Statistics())
+
+    def merge(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        counts = merged(cell.as_py() for batch in batches for cell in batch[0])
         yield pa.RecordBatch.from_pydict({"counts": [pickle.dumps(counts)]})
 
     numbered = _numbered(frame)
     texts = numbered.select(numbered.columns[_place_of(text_column, frame)])
-    parts = texts.mapInArrow(count, "counts binary").rdd.map(lambda row: pickle.loads(row.counts))
-    merged: Statistics = parts.treeAggregate(Statistics(), Statistics.merge, Statistics.merge)
-    return merged
+    parts = texts.mapInArrow(count, "counts binary").repartition(_MERGERS)
+    return merged(row.counts for row in parts.mapInArrow(merge, "counts binary").collect())
+
+
+def _shared(tagger: "Tagger", session: SparkSession) -> Callable[[], "Tagger"]:
+    """Send the tagger once, and give a small function by which an executor gets it."""
+    if hasattr(type(session), "sparkContext"):
+        broadcast = session.sparkContext.broadcast(tagger)
+        return lambda: broadcast.value
+    # Spark Connect has files instead, and refuses other bytes under a name that it knows.
+    content = pickle.dumps(tagger)
+    name = f"identifinder-{hashlib.sha256(content).hexdigest()[:32]}.pickle"
+    with TemporaryDirectory() as folder:
+        Path(folder, name).write_bytes(content)
+        session.addArtifacts(str(Path(folder, name)), file=True)
+    return lambda: _received(name)
+
+
+@lru_cache(maxsize=4)
+def _received(name: str) -> "Tagger":
+    from pyspark import SparkFiles
+
+    tagger: Tagger = pickle.loads(Path(SparkFiles.get(name)).read_bytes())
+    return tagger
+
+
+def _texts(batch: pa.RecordBatch, place: int, names: list[str]) -> list[str]:
+    """A Spark string may hold any bytes. A row has no number, so its other cells name it."""
+    texts: list[str] = []
+    try:
+        for content in batch[place].cast(pa.large_binary()).to_pylist():
+            texts.append(content.decode() if content else "")
+    except UnicodeDecodeError as error:
+        cells = []
+        for name, cell in zip(names, batch.slice(len(texts), 1).columns, strict=True):
+            with suppress(UnicodeDecodeError):
+                cells.append(f"{name}={cell[0].as_py()!r:.{_LONGEST_CELL}}")
+        row = f"the row with {', '.join(cells)}" if cells else "a row"
+        raise InputError(
+            f"the column {names[place]!r} of {row} {not_utf8(error)}; "
+            "read the file in its own encoding, or apply make_valid_utf8"
+        ) from None
+    return texts
 
 
 def _place_of(column: str, frame: DataFrame) -> int:
@@ -104,14 +162,14 @@ def _numbered(frame: DataFrame) -> DataFrame:
 
 
 def _entities(
-    tagger: "Tagger", texts: pa.Array, fields: list[str], options: dict[str, Any]
+    tagger: "Tagger", texts: list[str], nulls: pa.Array, fields: list[str], options: dict[str, Any]
 ) -> pa.Array:
-    documents = tagger.tag_many([text or "" for text in texts.to_pylist()], **options)
-    rows = [document.entities for document in documents]
-    columns = [
-        pa.array([getattr(entity, name) for row in rows for entity in row], _FIELDS[name][1])
-        for name in fields
-    ]
-    offsets = pa.array(accumulate(map(len, rows), initial=0), pa.int32())
-    structs = pa.StructArray.from_arrays(columns, fields)
-    return pa.ListArray.from_arrays(offsets, structs, mask=texts.is_null())
+    from identifinder.tagger.frames import columns
+
+    spans = tagger.spans(texts, **options)
+    found = columns(spans, texts)
+    structs = pa.StructArray.from_arrays(
+        [pa.array(found[name], _FIELDS[name][1]) for name in fields], fields
+    )
+    offsets = pa.array(spans.document.searchsorted(np.arange(len(texts) + 1)), pa.int32())
+    return pa.ListArray.from_arrays(offsets, structs, mask=nulls)

@@ -34,6 +34,7 @@ class Description(msgspec.Struct, frozen=True, kw_only=True):
     always_tag: dict[str, list[str]] = {}
     never_tag: list[str] = []
     patterns: list[tuple[str, str]] = []  # (label, regular expression)
+    only_labels: list[str] = []  # none: all
 
 
 @dataclass(frozen=True)

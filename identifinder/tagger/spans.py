@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, repeat
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -44,6 +45,14 @@ def joined(results: Iterable[Tagged], labels: tuple[str, ...], confidence: bool)
     document, start, end = np.concatenate(places, axis=1)
     sure = np.concatenate(confidences) if confidence else None
     return Spans(document, start, end, np.concatenate(classes), sure, labels)
+
+
+def only(spans: Spans, labels: Iterable[str]) -> Spans:
+    kept = np.isin(spans.label, [spans.labels.index(label) for label in labels])
+    columns: dict[str, Any] = {
+        name: column[kept] for name, column in vars(spans).items() if isinstance(column, np.ndarray)
+    }
+    return Spans(**vars(spans) | columns)
 
 
 def documents(results: Iterable[Tagged]) -> Iterator[Document]:

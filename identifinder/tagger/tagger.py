@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import msgspec
 import numpy as np
 
 from identifinder.decoding.search import Search
-from identifinder.document import Document
+from identifinder.document import Document, several
 from identifinder.errors import InputError, ModelError, warn
 from identifinder.labelled.calibration import Calibration
 from identifinder.presets import PRESETS
@@ -29,7 +29,7 @@ from identifinder.tagger.always_tag import NameLists, checked_lists
 from identifinder.tagger.migrations import MIGRATIONS
 from identifinder.tagger.model_file import KIND, Contents, name_key
 from identifinder.tagger.spans import Spans
-from identifinder.tagger.user_rules import UserRules, check_labels
+from identifinder.tagger.user_rules import UserRules, check_labels, matching_labels
 from identifinder.tagger.worker import SHORT_TEXT, Worker
 from identifinder.text.batching import Passage, batches, in_order
 from identifinder.text.case import recase_text
@@ -37,6 +37,8 @@ from identifinder.text.scanner import Tokens, scan
 
 SHIPPED = ("en", "es")
 _MOST_RECALL = 20
+
+Frame = TypeVar("Frame")
 
 
 def load(model: StrPath = "en") -> "Tagger":
@@ -61,7 +63,7 @@ class Tagger:
         added = [*described.always_tag, *dict(described.patterns)]
         self._labels = tuple(dict.fromkeys([*described.labels, *added]))
         self._rules = UserRules(described, self._labels)
-        self._is_plain = not self._rules and described.case is None
+        self._is_plain = not self._rules and described.case is None and not described.only_labels
         # Taking and returning one is atomic, so there is no lock for a fork to inherit.
         self._idle_workers: list[Worker] = []
 
@@ -119,6 +121,18 @@ class Tagger:
         tagged = self._run(texts, confidence, min_confidence, recall, threads)
         return results.joined(tagged, self._labels, confidence)
 
+    def tag_frame(
+        self, frame: Frame, column: str = "text", *, keep: Sequence[str] | None = None, **how: Any
+    ) -> Frame:
+        """Tag a column of a pandas, Polars or Arrow table. The keywords are those of ``spans``.
+
+        The result is a table of the same kind with a row for each entity: the place of its
+        ``row`` in the input, its fields, and the columns to ``keep``, by default all the others.
+        """
+        from identifinder.tagger.frames import entity_frame
+
+        return cast(Frame, entity_frame(partial(self.spans, **how), frame, column, keep))
+
     def posteriors(self, text: str | Document) -> Scores:
         """``[token, class]``: the model's probability that each token is in each class.
 
@@ -143,7 +157,7 @@ class Tagger:
         if "unlabelled" not in PRESETS[preset := self._description.preset].takes:
             warn(f"a {preset} model uses no word statistics, so adapting it changes nothing")
             return self
-        model = self._contents.model.adapt(collect(_many(texts), split_tokens=True))
+        model = self._contents.model.adapt(collect(several(texts), split_tokens=True))
         return Tagger(replace(self._contents, model=model))
 
     def always_tag(self, names: NameLists) -> "Tagger":
@@ -163,6 +177,11 @@ class Tagger:
         """A new tagger that also gives this label to each match of a regular expression."""
         check_labels([label])
         return self._described(patterns=[*self._description.patterns, (label, pattern)])
+
+    def only_labels(self, labels: Iterable[str]) -> "Tagger":
+        """A new tagger that gives only entities with these labels. ``*`` matches anything."""
+        kept = self._description.only_labels or self._labels
+        return self._described(only_labels=matching_labels(labels, kept))
 
     def has_seen(self, name: str) -> bool:
         """Whether this string was a name in the training data."""
@@ -203,7 +222,7 @@ class Tagger:
         if threads < 1:
             raise InputError(f"threads must be at least 1, not {threads}")
         work = partial(self._tag_batch, confidence, min_confidence, recall)
-        return in_order(work, batches(_many(texts)), threads)
+        return in_order(work, batches(several(texts)), threads)
 
     def _tag_batch(
         self, confidence: bool, min_confidence: float, recall: float, batch: list[Passage]
@@ -222,7 +241,8 @@ class Tagger:
         spans = Spans(
             documents, starts, ends, classes - 1, sure if confidence else None, self._labels
         )
-        return self._rules.apply(items, tokens, spans) if self._rules else spans
+        spans = self._rules.apply(items, tokens, spans) if self._rules else spans
+        return results.only(spans, wanted) if (wanted := self._description.only_labels) else spans
 
     def _scan(self, texts: Sequence[str | Document]) -> Tokens:
         if case := self._description.case:
@@ -250,9 +270,3 @@ class Tagger:
 def _from_bytes(content: bytes) -> Tagger:
     stored = unpack(np.frombuffer(bytearray(content), np.uint8), KIND, MIGRATIONS)
     return Tagger(Contents.from_arrays(*stored))
-
-
-def _many(texts: Iterable[str | Document]) -> Iterable[str | Document]:
-    if isinstance(texts, (str, Document)):
-        raise TypeError("expected several texts: put this one in a list")
-    return texts

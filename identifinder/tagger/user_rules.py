@@ -2,12 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
 
 from identifinder.document import Document, Span
-from identifinder.errors import InputError
+from identifinder.errors import InputError, warn
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.spans.policy import label_fault
 from identifinder.tagger.always_tag import NameList, Row
@@ -26,6 +27,20 @@ def check_labels(labels: Iterable[str]) -> None:
             raise InputError("the label O means 'not a name': to leave names out, use --never-tag")
         if fault := label_fault(label):
             raise InputError(fault)
+
+
+def matching_labels(patterns: Iterable[str], labels: Sequence[str]) -> list[str]:
+    """The labels that some pattern matches. A slip of the pen must not pass for "none found"."""
+    if isinstance(patterns, str):
+        raise TypeError("expected several labels: put this one in a list")
+    matches = {each: [label for label in labels if fnmatchcase(label, each)] for each in patterns}
+    idle = ", ".join(pattern for pattern, matched in matches.items() if not matched)
+    slip = f"no label matches {idle or 'an empty list'}; the model has {', '.join(labels)}"
+    if not any(matches.values()):
+        raise InputError(slip)
+    if idle:
+        warn(slip)
+    return [label for label in labels if any(label in matched for matched in matches.values())]
 
 
 class UserRules:

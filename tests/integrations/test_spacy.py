@@ -93,6 +93,27 @@ def test_earlier_entities_win_unless_overwritten(pipeline, overwrite, expected):
     assert ents(nlp(TEXT)) == expected
 
 
+@pytest.mark.parametrize("overwrite", [False, True])
+def test_blocked_tokens_stay_out_of_every_entity(pipeline, overwrite):
+    nlp = pipeline(overwrite=overwrite)
+    doc = nlp.make_doc(TEXT)
+    doc.set_ents([], blocked=[doc[1:3]], default="unmodified")
+    assert ents(nlp(doc)) == FOUND[1:]
+    assert [token.ent_iob_ + token.ent_type_ for token in doc[:4]] == ["O", "B", "B", "BLOC"]
+
+
+@pytest.mark.parametrize("unpickled", [False, True])
+def test_confidence_comes_back_from_other_processes(pipeline, unpickled):
+    if spacy.tokens.Span.has_extension("confidence"):
+        spacy.tokens.Span.remove_extension("confidence")
+    nlp = pipeline(confidence=True)
+    if unpickled:
+        spacy.tokens.Span.remove_extension("confidence")
+        nlp = pickle.loads(pickle.dumps(nlp))
+    [doc] = nlp.pipe([TEXT], n_process=2)
+    assert [0 < span._.confidence <= 1 for span in doc.ents] == [True, True]
+
+
 def test_a_name_inside_a_spacy_token_is_reported_or_widened(pipeline):
     def one_token(nlp):
         return nlp(spacy.tokens.Doc(nlp.vocab, ["Ada Lovelace left", "London", "on a train."]))

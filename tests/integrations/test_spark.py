@@ -1,6 +1,7 @@
 import datetime
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -18,6 +19,13 @@ sql = pytest.importorskip("pyspark.sql")
 pytest.importorskip("pyarrow")
 integration = pytest.importorskip("identifinder.integrations.spark")
 
+ENVIRONMENT = {
+    "SPARK_LOCAL_IP": "127.0.0.1",
+    "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
+    "PYSPARK_PYTHON": sys.executable,
+    "PYTHONPATH": str(Path(identifinder.__file__).parents[1]),
+}
+
 
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):
@@ -25,12 +33,6 @@ def spark(tmp_path_factory):
     if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
         pytest.skip("Spark needs Java")
     scratch = tmp_path_factory.mktemp("spark")
-    environment = {
-        "SPARK_LOCAL_IP": "127.0.0.1",
-        "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
-        "PYSPARK_PYTHON": sys.executable,
-        "PYTHONPATH": str(Path(identifinder.__file__).parents[1]),
-    }
     quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
     settings = {
         "spark.driver.host": "127.0.0.1",
@@ -43,10 +45,10 @@ def spark(tmp_path_factory):
         "spark.scheduler.minRegisteredResourcesRatio": "1",
         "spark.cores.max": "2",
         "spark.sql.execution.arrow.maxRecordsPerBatch": "16",
-        **{f"spark.executorEnv.{name}": value for name, value in environment.items()},
+        **{f"spark.executorEnv.{name}": value for name, value in ENVIRONMENT.items()},
     }
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in environment.items():
+        for name, value in ENVIRONMENT.items():
             patch.setenv(name, value)
         builder = sql.SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings)
         with builder.getOrCreate() as session:
@@ -74,6 +76,17 @@ def test_two_executors_find_what_the_library_finds_in_a_real_corpus(spark, real_
     assert len({row.executor for row in rows}) == 2
 
 
+def test_spark_connect_gives_what_the_library_gives(tagger, tmp_path):
+    """In a process of its own, since one cannot hold both kinds of session."""
+    pytest.importorskip("grpc")
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        pytest.skip("Spark needs Java")
+    tagger.save(tmp_path / "news.idf")
+    script = Path(__file__).with_name("spark_connect.py")
+    environment = os.environ | ENVIRONMENT
+    subprocess.run([sys.executable, script], cwd=tmp_path, env=environment, check=True)
+
+
 def test_other_columns_and_missing_texts_pass_through(spark, tagger):
     day = datetime.date(2020, 2, 29)
     texts = [None, "", "We met José Núñez in Lima 😀 and talked.", None, "The shop was shut."]
@@ -87,6 +100,16 @@ def test_other_columns_and_missing_texts_pass_through(spark, tagger):
     assert [row[:3] for row in rows] == [(day, text, {"a": [1]}) for text in texts]
     found = [(7, 17, "PER", "José Núñez"), (21, 25, "LOC", "Lima")]
     assert [row.names for row in rows] == [None, [], found, None, []]
+
+
+def test_a_row_that_is_not_utf8_is_named(spark, tagger):
+    rows = [(7, b"Ada left."), (8, "José left.".encode("latin-1"))]
+    frame = spark.createDataFrame(rows, "id int, text binary").coalesce(1)
+    frame = frame.selectExpr("id", "cast(text as string) as text")
+    with pytest.raises(Exception, match=r"the row with id=8 is not UTF-8 at byte 3: b'Jos\\xe9"):
+        integration.with_entities(frame, tagger).collect()
+    mended = frame.selectExpr("make_valid_utf8(text) as text")
+    assert integration.with_entities(mended, tagger).count() == 2
 
 
 def test_statistics_equal_those_of_one_machine(spark):

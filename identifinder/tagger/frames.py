@@ -1,0 +1,32 @@
+"""Names as a table of the caller's own kind."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from identifinder.support import frames
+from identifinder.tagger.spans import Spans
+
+
+def entity_frame(
+    find: Callable[[list[str]], Spans], table: Any, column: str, keep: Sequence[str] | None
+) -> Any:
+    if keep is None:
+        keep = [name for name in frames.column_names(table) if name != column]
+    texts = frames.texts_in(table, column)
+    spans = find(texts)
+    return frames.expanded(
+        table, [keep] if isinstance(keep, str) else keep, spans.document, columns(spans, texts)
+    )
+
+
+def columns(spans: Spans, texts: Sequence[str]) -> dict[str, Any]:
+    """The fields of the entities, a column each."""
+    places = zip(spans.document.data, spans.start.data, spans.end.data, strict=True)
+    found = {
+        "start": spans.start,
+        "end": spans.end,
+        "label": list(map(spans.labels.__getitem__, spans.label.data)),
+        "text": [texts[row][start:end] for row, start, end in places],
+        "confidence": spans.confidence,
+    }
+    return {name: values for name, values in found.items() if values is not None}
