@@ -10,14 +10,13 @@ from identifinder.document import Document
 from identifinder.errors import InputError, warn
 from identifinder.informativeness import collect
 from identifinder.informativeness.statistics import checked
-from identifinder.lexicon.clusters import cluster_traits
 from identifinder.lexicon.contents import DIMENSIONS, Lexicon
 from identifinder.lexicon.contexts import context_counts
 from identifinder.lexicon.counting import TOTAL, Numbered, WordCounts
 from identifinder.lexicon.defaults import DEFAULT_DIMENSIONS, DEFAULT_MAX_WORDS, DEFAULT_MIN_COUNT
 from identifinder.lexicon.factoring import left_singular_vectors, weighted
 from identifinder.lexicon.traits import capitalisation_trait, informativeness_trait
-from identifinder.lexicon.vectors import exact_unit_rows, packed, standardised, unit_rows
+from identifinder.lexicon.vectors import packed, standardised, unit_rows
 from identifinder.support.progress import announce, track
 from identifinder.text.batching import batches
 from identifinder.text.scanner import scan
@@ -35,7 +34,7 @@ def build_lexicon(
     max_words: int = DEFAULT_MAX_WORDS,
     min_count: int = DEFAULT_MIN_COUNT,
 ) -> Lexicon:
-    """Learn word vectors, clusters and statistics from raw text, which is read once.
+    """Learn word vectors and statistics from raw text, which is read once.
 
     Args:
         texts: One item a document. Any entities are ignored.
@@ -60,7 +59,6 @@ def build_lexicon(
         contexts = context_counts(_replayed(spool), ranks, words)
     vectors = unit_rows(left_singular_vectors(weighted(contexts), dimensions))
     traits = {
-        **cluster_traits(vectors, exact_unit_rows),
         "capitalisation": capitalisation_trait(*counts.counts[numbers, TOTAL + 1 :].T),
         "informativeness": informativeness_trait(statistics.scores(warn=False), words),
     }

@@ -14,6 +14,10 @@ from identifinder.support.files import StrPath
 KIND = "lexicon"
 DIMENSIONS = range(16, 129, 16)
 MAX_PHRASE_LIST = 15
+# What a piece that continues a word starts with. No token does.
+CONTINUATION = " "
+# The number of a piece fits in so many bits.
+PIECE_BITS = 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,7 @@ class Lexicon:
         traits: ``[word, trait]``, categories named by ``trait_names``. 0 is "not known".
         phrases: One name of several words a line, matched whatever its case.
         phrase_lists: The list that each phrase is on, from 1 to 15.
+        has_pieces: Whether a word with no entry is cut into entries, and takes their mean vector.
     """
 
     name: str
@@ -41,6 +46,7 @@ class Lexicon:
     trait_names: tuple[str, ...]
     phrases: str = field(default="", repr=False)
     phrase_lists: Bytes = field(default_factory=lambda: np.zeros(0, np.uint8), repr=False)
+    has_pieces: bool = False
 
     def __len__(self) -> int:
         return len(self.vectors)
@@ -51,7 +57,12 @@ class Lexicon:
 
     def arrays(self) -> tuple[Metadata, Arrays]:
         """What a file holds of this lexicon."""
-        metadata = {"name": self.name, "licence": self.licence, "traits": list(self.trait_names)}
+        metadata: Metadata = {
+            "name": self.name,
+            "licence": self.licence,
+            "traits": list(self.trait_names),
+            "pieces": self.has_pieces,
+        }
         return metadata, {
             "words": np.frombuffer(self.words.encode(), np.uint8),
             "vectors": self.vectors,
@@ -79,8 +90,11 @@ class Lexicon:
         )
         if not lists.all():
             raise ModelError("the file is damaged: phrase_lists is out of range")
+        has_pieces = metadata.get("pieces") is True
+        if has_pieces and word_count >= 1 << PIECE_BITS:
+            raise ModelError("the file is damaged: it has too many word pieces")
         traits = np.ascontiguousarray(traits.T)
-        return cls(name, licence, words, vectors, traits, trait_names, phrases, lists)
+        return cls(name, licence, words, vectors, traits, trait_names, phrases, lists, has_pieces)
 
     def save(self, path: StrPath) -> None:
         """Write a file that ``load_lexicon`` reads."""

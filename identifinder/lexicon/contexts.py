@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from identifinder.lexicon.counting import Numbered
-from identifinder.lexicon.factoring import SparseMatrix
 from identifinder.support.arrays import Counts, Indices, Mask
 from identifinder.text.words import WORD_FEATURES
 
@@ -23,7 +23,7 @@ _SMALLEST_BACKLOG = 1 << 22
 _Cells = tuple[Counts, Counts]
 
 
-def context_counts(text: Iterable[Numbered], ranks: Indices, words: Sequence[str]) -> SparseMatrix:
+def context_counts(text: Iterable[Numbered], ranks: Indices, words: Sequence[str]) -> csr_array:
     """``[word, context]``. ``ranks`` maps the text's numbers to places in ``words`` or beyond.
 
     A word's own shape and affixes are contexts too: they place a word that was seldom seen.
@@ -37,7 +37,7 @@ def context_counts(text: Iterable[Numbered], ranks: Indices, words: Sequence[str
     keys, counts = _merged(parts)
     bounds = np.searchsorted(keys, np.arange(len(words) + 1) << _COLUMN_BITS)
     columns = (keys & ((1 << _COLUMN_BITS) - 1)).astype(np.int32)
-    return SparseMatrix(bounds, columns, counts.astype(np.float32), int(columns.max()) + 1)
+    return csr_array((counts.astype(np.float32), columns, bounds))
 
 
 def _context_keys(batch: Numbered, ranks: Indices, size: int) -> Iterator[Counts]:

@@ -64,6 +64,11 @@ def language_of(texts: Iterable[str]) -> str | None:
         read += min(len(text), _OF_EACH_TEXT) + 1
         if read > _ENOUGH_CHARACTERS:
             break
+    return language_of_words(counts)
+
+
+def language_of_words(counts: Counter[str]) -> str | None:
+    """As ``language_of``, from how often each lower-case word occurs."""
 
     def uses(words: frozenset[str]) -> int:
         return sum(counts[word] for word in words)

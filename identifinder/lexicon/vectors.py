@@ -6,17 +6,11 @@ from identifinder.support.arrays import Array, Bytes, Scores
 
 _TOP = 15
 _SPREAD = 2.5
-_GRID = 2048
 
 
 def unit_rows(vectors: Scores) -> Scores:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
-
-
-def exact_unit_rows(vectors: Scores) -> Scores:
-    """Unit rows on a grid that makes their dot products exact, however threads split the sums."""
-    return np.asarray(np.rint(unit_rows(vectors) * _GRID) / _GRID, np.float32)
 
 
 def signed(axes: Array) -> Array:

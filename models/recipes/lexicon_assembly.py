@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder.lexicon import Lexicon
-from identifinder.lexicon.clusters import cluster_traits, frequency_sample
 from identifinder.lexicon.counting import TOTAL
 from identifinder.lexicon.traits import capitalisation_trait, informativeness_trait
 from identifinder.lexicon.vectors import (
@@ -28,7 +27,6 @@ PROFILE_DIMENSIONS = 16
 VECTOR_SCALE = 300**0.5
 
 _AXES_SAMPLE = 60_000
-_CLUSTERED_DIMENSIONS = 128
 # How many sightings in the text the network's guess, and the web's casings, are worth.
 _NETWORK_WEIGHT = 12
 _WEB_WEIGHT = 6
@@ -53,26 +51,23 @@ class Plan(NamedTuple):
     second_form_rate: float  # a rarer casing gets no entry of its own
 
 
-class Components(NamedTuple):
+def frequency_sample(words: int, size: int) -> Indices:
+    """At most ``size`` ranks below ``words``: all the first, then ever fewer."""
+    if words <= size:
+        return np.arange(words, dtype=np.int32)
+    tail = np.geomspace(size // 2, words - 1, size // 2).astype(np.int32)
+    return np.union1d(np.arange(size // 2, dtype=np.int32), tail)
+
+
+def components(vocabulary: Vocabulary, table: Scores) -> Scores:
     """The source vectors on their principal axes. The last row, of zeros, stands for none."""
-
-    vectors: Scores
-    clusters: dict[str, Indices]
-
-
-def components(vocabulary: Vocabulary, table: Scores) -> Components:
     rows = vocabulary.rows[vocabulary.rows >= 0]
     used = rows[np.sort(np.unique(rows, return_index=True)[1])]
     points = unit_rows(table[used])
     sample = points[frequency_sample(len(points), _AXES_SAMPLE)]
-    points = principal_components(points, table.shape[1], sample)
     vectors = np.zeros((len(table) + 1, table.shape[1]), np.float32)
-    vectors[used] = points
-    clusters = {}
-    for name, numbers in cluster_traits(points[:, :_CLUSTERED_DIMENSIONS]).items():
-        clusters[name] = np.zeros(len(vectors), np.int32)
-        clusters[name][used] = numbers
-    return Components(vectors, clusters)
+    vectors[used] = principal_components(points, table.shape[1], sample)
+    return vectors
 
 
 def name_profiles(
@@ -106,7 +101,7 @@ def assembled(
     licence: str,
     plan: Plan,
     vocabulary: Vocabulary,
-    source: Components,
+    source: Scores,
     profiles: Profiles,
     text: LabelledText,
     lists: NameLists,
@@ -116,14 +111,10 @@ def assembled(
     rows = words.with_fallback(vocabulary, vocabulary.rows, -1)[word, casing]
     own = np.where(casing[:, None] > 0, profiles.capitalised[word], profiles.lower_case[word])
     meaning = np.zeros((len(word), plan.dimensions - PROFILE_DIMENSIONS), np.float32)
-    known = source.vectors[rows[rows >= 0], : meaning.shape[1]]
+    known = source[rows[rows >= 0], : meaning.shape[1]]
     meaning[rows >= 0] = coarsened(standardised(known, _spread(plan.levels)), plan.levels)
     vectors = np.hstack([_profile_dimensions(vocabulary, profiles, word, own), meaning])
-    brown = words.with_fallback(vocabulary, vocabulary.brown_clusters, 0)[word, casing]
     traits = {
-        "cluster_coarse": source.clusters["cluster_coarse"][rows],
-        "cluster_middle": np.searchsorted(np.union1d(brown, [0]), brown),
-        "cluster_fine": source.clusters["cluster_fine"][rows],
         "capitalisation": capitalisation_trait(*casings.T)[word],
         "informativeness": informativeness_trait(text.scores, vocabulary.words)[word],
         "lists": _list_trait(words.list_sizes(vocabulary, lists))[word],

@@ -82,7 +82,7 @@ def english_lexicon(corpora: Path, work: Path) -> Lexicon:
     vocabulary = chosen_vocabulary(vectors, web_words("en"), text.counts, WORDS)
     source = components(vocabulary, vectors.table)
     # All casings of a word share one of these vectors.
-    meaning = source.vectors[vocabulary.rows.max(axis=1)]
+    meaning = source[vocabulary.rows.max(axis=1)]
     profiles = name_profiles(vocabulary, [meaning * VECTOR_SCALE], text, lists, STEPS)
     return assembled("en", LICENCE, PLAN, vocabulary, source, profiles, text, lists)
 

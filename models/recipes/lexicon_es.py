@@ -78,7 +78,7 @@ def spanish_lexicon(corpora: Path, english: Lexicon) -> Lexicon:
     vectors = spacy_vectors("es_core_news_md")
     vocabulary = chosen_vocabulary(vectors, web_words("es"), text.counts, WORDS)
     source = components(vocabulary, vectors.table)
-    meaning = source.vectors[with_fallback(vocabulary, vocabulary.rows, -1)[:, CAPITALISED]]
+    meaning = source[with_fallback(vocabulary, vocabulary.rows, -1)[:, CAPITALISED]]
     meanings = [meaning * VECTOR_SCALE, english_profiles(vocabulary, english)]
     profiles = name_profiles(vocabulary, meanings, text, lists, STEPS)
     return assembled("es", LICENCE, PLAN, vocabulary, source, profiles, text, lists)

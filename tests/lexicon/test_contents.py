@@ -66,7 +66,7 @@ def test_a_lexicon_that_could_not_be_loaded_is_not_saved(tmp_path):
 
 
 def test_an_unknown_name_gets_the_choices():
-    with pytest.raises(ModelError, match="de: no such lexicon: give en, es or the path"):
+    with pytest.raises(ModelError, match="de: no such lexicon: give en, es, multilingual or the"):
         load_lexicon("de")
 
 

@@ -2,26 +2,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from identifinder.lexicon import contexts
-from identifinder.lexicon.clusters import cluster_traits, frequency_sample
 from identifinder.lexicon.counting import Numbered
-from identifinder.lexicon.factoring import SparseMatrix, left_singular_vectors, weighted
+from identifinder.lexicon.factoring import left_singular_vectors, weighted
 from identifinder.lexicon.traits import capitalisation_trait
-from identifinder.lexicon.vectors import coarsened, exact_unit_rows, packed, principal_components
-
-
-def sparse(dense):
-    rows, columns = np.nonzero(dense)
-    bounds = np.searchsorted(rows, np.arange(len(dense) + 1))
-    cells = dense[rows, columns].astype(np.float32)
-    return SparseMatrix(bounds, columns.astype(np.int32), cells, dense.shape[1])
-
-
-def dense(matrix):
-    table = np.zeros((len(matrix.bounds) - 1, matrix.width))
-    table[np.repeat(np.arange(len(table)), np.diff(matrix.bounds)), matrix.columns] = matrix.values
-    return table
+from identifinder.lexicon.vectors import coarsened, packed, principal_components
 
 
 def test_packing_puts_the_second_half_in_the_high_bits():
@@ -31,12 +18,6 @@ def test_packing_puts_the_second_half_in_the_high_bits():
 def test_coarse_levels_span_the_range():
     levels = np.unique(coarsened(np.linspace(-2, 2, 100, dtype=np.float32), 6))
     assert levels == pytest.approx([-1, -0.6, -0.2, 0.2, 0.6, 1], abs=1e-6)
-
-
-def test_rows_on_the_grid_multiply_without_rounding():
-    rows = exact_unit_rows(np.random.default_rng(0).standard_normal((200, 128), np.float32))
-    assert np.linalg.norm(rows, axis=1) == pytest.approx(1, abs=1e-3)
-    assert (rows @ rows.T == rows.astype(np.float64) @ rows.T.astype(np.float64)).all()
 
 
 def test_principal_components_come_widest_first():
@@ -51,19 +32,19 @@ def test_singular_vectors_match_an_exact_svd():
     table += random.normal(size=table.shape)
     table[random.random(table.shape) < 0.05] = 0
     exact = np.linalg.svd(table)[0][:, :5]
-    found = left_singular_vectors(sparse(table), 5)
+    found = left_singular_vectors(csr_array(table), 5)
     assert np.abs(exact.T @ found) == pytest.approx(np.eye(5), abs=0.01)
 
 
 def test_vectors_beyond_the_rank_are_zero():
-    found = left_singular_vectors(sparse(np.array([[1.0, 2], [3, 1], [2, 2]])), 16)
+    found = left_singular_vectors(csr_array(np.array([[1.0, 2], [3, 1], [2, 2]])), 16)
     assert np.linalg.norm(found, axis=0) == pytest.approx([1, 1] + [0] * 14, abs=1e-3)
 
 
 def test_weighting_follows_its_formula():
     counts = np.array([[4.0, 0, 1], [9, 2, 0]])
     scale = np.outer(counts.sum(axis=1), counts.sum(axis=0) ** 0.75) ** 0.25
-    assert dense(weighted(sparse(counts))) == pytest.approx(counts**0.5 / scale)
+    assert weighted(csr_array(counts)).toarray() == pytest.approx(counts**0.5 / scale)
 
 
 def test_context_counts_match_a_plain_count(monkeypatch):
@@ -91,24 +72,8 @@ def test_context_counts_match_a_plain_count(monkeypatch):
                 expected[rows[place], other - place, seen] += 1
     kinds = {key[1:] for key in expected}
     columns = [[expected[row, *kind] for row in range(5)] for kind in kinds]
-    found = dense(contexts.context_counts(batches, ranks, words)).T
+    found = contexts.context_counts(batches, ranks, words).toarray().T
     assert sorted(found[found.any(axis=1)].tolist()) == sorted(columns)
-
-
-def test_clusters_do_not_mix_distant_groups():
-    random = np.random.default_rng(0)
-    groups = np.arange(900) % 3
-    points = (np.eye(8)[groups] + random.normal(0, 0.05, (900, 8))).astype(np.float32)
-    for clusters in cluster_traits(points).values():
-        assert clusters.min() >= 1
-        assert len(set(zip(clusters, groups, strict=True))) == len(set(clusters)) > 100
-
-
-def test_a_frequency_sample_has_the_head_and_reaches_the_tail():
-    sample = frequency_sample(10_000, 100)
-    assert sample[:50].tolist() == list(range(50))
-    assert len(sample) <= 100
-    assert 9_000 < sample[-1] < 10_000
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_a_word_that_no_label_touched_gets_the_profile_of_its_like():
 
     vocabulary = chosen_vocabulary(vectors, web, text.counts, 1000)
     source = components(vocabulary, vectors.table)
-    meaning = source.vectors[vocabulary.rows.max(axis=1)] * 17
+    meaning = source[vocabulary.rows.max(axis=1)] * 17
     profiles = name_profiles(vocabulary, [meaning], text, lists, 300)
     lexicon = assembled("toy", "", Plan(32, 8, 1), vocabulary, source, profiles, text, lists)
 

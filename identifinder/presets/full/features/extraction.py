@@ -20,6 +20,7 @@ from identifinder.presets.full.features.word_features import (
 from identifinder.support.arrays import (
     Bytes,
     Codes,
+    Counts,
     Indices,
     Keys,
     Mask,
@@ -41,7 +42,7 @@ class WordFeatures(NamedTuple):
 
     keys: Keys  # [word, template]
     kinds: Indices
-    entries: Indices  # in the lexicon, or MISSING
+    entries: Counts  # in the lexicon, or a cut into pieces, or MISSING
     folded_keys: Keys
     casings: Bytes  # see vectors.casing
 
@@ -68,7 +69,7 @@ def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases) -> Features:
     words = WordFeatures(
         np.empty((size, len(TEMPLATES)), np.uint64),
         np.empty(size, np.int32),
-        np.empty(size, np.int32),
+        np.empty(size, np.int64),
         np.empty(size, np.uint64),
         np.empty(size, np.uint8),
     )

@@ -29,6 +29,7 @@ class LexiconIndex(NamedTuple):
     vectors: Bytes
     traits: Array  # [entry, column]
     trait_columns: Indices  # [trait of TRAITS] or MISSING
+    has_pieces: bool
 
 
 class Buckets(NamedTuple):
@@ -53,6 +54,7 @@ def index_lexicon(lexicon: Lexicon | None) -> LexiconIndex:
         if lexicon
         else np.zeros((0, 0), np.uint16),
         np.array([names.index(name) if name in names else MISSING for name in TRAITS], np.int32),
+        bool(lexicon and lexicon.has_pieces),
     )
     _link_forms(index.table, words.folded_keys, index.other_forms)
     return index

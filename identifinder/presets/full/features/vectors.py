@@ -4,9 +4,11 @@ import numpy as np
 
 from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN
 from identifinder.kernels import lanes
-from identifinder.kernels.jit import inlined
+from identifinder.kernels.jit import inlined, kernel
+from identifinder.presets.full.features.knowledge import LexiconIndex
+from identifinder.presets.full.features.pieces import piece_count, piece_of
 from identifinder.presets.full.features.word_features import CAPITALISED, CASELESS, INITIAL_CAPITAL
-from identifinder.support.arrays import Bytes, Indices, Scores, bounds_of
+from identifinder.support.arrays import Counts, Indices, Scores, bounds_of
 
 # Vectors mean different things for small, capitalised and caseless words; each has its weights.
 CASINGS = 3
@@ -20,22 +22,40 @@ def input_bounds(dimensions: int) -> Indices:
     return bounds_of(np.minimum(_DIMENSIONS, dimensions))
 
 
-def unpack(packed: Bytes) -> Scores:
-    """``Lexicon.vectors`` as numbers from -1 to 1."""
-    return (np.hstack([packed & 15, packed >> 4]) * np.float32(1 / _HALF_RANGE) - 1).astype(
-        np.float32
-    )
+def vectors_of(lexicon: LexiconIndex, entries: Counts) -> Scores:
+    """The vectors of entries or cuts, as numbers from -1 to 1."""
+    vectors = np.zeros((len(entries), 2 * lexicon.vectors.shape[1]), np.float32)
+    _unpack_all(lexicon, entries, np.zeros(vectors.shape[1], np.float32), vectors)
+    return vectors
+
+
+@kernel
+def _unpack_all(lexicon: LexiconIndex, entries: Counts, centre: Scores, vectors: Scores) -> None:
+    for row in range(len(entries)):
+        unpack_into(lexicon, entries[row], centre, vectors[row])
 
 
 @inlined
-def unpack_into(packed: Bytes, centre: Scores, vector: Scores) -> None:
-    half, step, one = np.uint64(len(packed)), np.float32(1 / _HALF_RANGE), np.float32(1)
-    for byte in range(half):
-        vector[byte] = np.float32(np.int32(packed[byte] & 15)) * step - one - centre[byte]
-    for byte in range(half):
-        vector[half + byte] = (
-            np.float32(np.int32(packed[byte] >> 4)) * step - one - centre[half + byte]
-        )
+def prefetch_vector(lexicon: LexiconIndex, entry: int) -> None:
+    for number in range(piece_count(lexicon, entry)):
+        for byte in (0, lexicon.vectors.shape[1] - 1):
+            lanes.prefetch(lexicon.vectors, (piece_of(lexicon, entry, number), byte))
+
+
+@inlined
+def unpack_into(lexicon: LexiconIndex, entry: int, centre: Scores, vector: Scores) -> None:
+    count, half = piece_count(lexicon, entry), np.uint64(lexicon.vectors.shape[1])
+    for dimension in range(np.uint64(len(vector))):
+        vector[dimension] = 0
+    for number in range(count):
+        packed = lexicon.vectors[piece_of(lexicon, entry, number)]
+        for byte in range(half):
+            vector[byte] += np.float32(np.int32(packed[byte] & 15))
+        for byte in range(half):
+            vector[half + byte] += np.float32(np.int32(packed[byte] >> 4))
+    step, one = np.float32(1 / (_HALF_RANGE * count)), np.float32(1)
+    for dimension in range(np.uint64(len(vector))):
+        vector[dimension] = vector[dimension] * step - one - centre[dimension]
 
 
 @inlined

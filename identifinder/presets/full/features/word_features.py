@@ -10,6 +10,7 @@ import numpy as np
 from identifinder.kernels.jit import inlined
 from identifinder.kernels.tables import EMPTY_KEY, MISSING, find, key_of, mix
 from identifinder.presets.full.features.knowledge import TRAITS, Buckets, LexiconIndex, find_entry
+from identifinder.presets.full.features.pieces import cut_word
 from identifinder.support.arrays import Codes, Keys
 from identifinder.text import characters as ch
 from identifinder.text import words
@@ -99,7 +100,7 @@ def describe_word(
     spelling: Codes,
     keys: Keys,
 ) -> tuple[int, int, np.uint64]:
-    """Fill ``keys[template]``; return the word's kind, lexicon entry and folded key.
+    """Fill ``keys[template]``; return the word's kind, lexicon entry (or cut) and folded key.
 
     An empty span is the EDGE.
     """
@@ -135,6 +136,8 @@ def describe_word(
     entry = find_entry(knowledge.lexicon, folded, ABSENT if setting == CASELESS else form)
     _add_traits(knowledge.lexicon, entry, form, kind, keys)
     _mark_templates(keys)
+    if entry == MISSING and knowledge.lexicon.has_pieces:
+        entry = cut_word(knowledge.lexicon, spelling, length, setting != CASELESS)
     return kind, entry, folded
 
 

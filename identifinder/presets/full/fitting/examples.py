@@ -188,7 +188,7 @@ class Layout:
         entries = self._features.words.entries
         used, places = np.unique(entries, return_inverse=True)
         # The EDGE has no entry, so the first of these is MISSING.
-        table = vectors.unpack(knowledge.lexicon.vectors[used[1:]])
+        table = vectors.vectors_of(knowledge.lexicon, used[1:])
         self._centre = self._base.vector_centre if self._base else table.sum(0) / max(len(table), 1)
         places = np.zeros_like(places) if "vectors" in self._without else places
         return (places - 1).astype(np.int32), table - self._centre

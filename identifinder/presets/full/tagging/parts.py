@@ -94,7 +94,7 @@ def _vector_rows(model: "FullModel", found: Features, words: Array, position: in
     for casing, table in enumerate(weights.vector_weights):
         chosen = (entries != MISSING) & (found.words.casings[words] == casing)
         inputs = (
-            vectors.unpack(model.knowledge.lexicon.vectors[entries[chosen]]) - weights.vector_centre
+            vectors.vectors_of(model.knowledge.lexicon, entries[chosen]) - weights.vector_centre
         )
         rows[chosen] = np.rint(UNIT * np.tensordot(inputs[:, : stop - first], table[first:stop], 1))
     return rows
@@ -111,7 +111,7 @@ def _informativeness(model: "FullModel", found: Features, ids: Indices) -> list[
     lexicon, collection = model.knowledge
     buckets = _rows_or_zeros(collection.values, find_all(collection.table, found.words.folded_keys))
     column = lexicon.trait_columns[TRAITS.index("informativeness")]
-    if column != MISSING:
+    if column != MISSING and not lexicon.has_pieces:
         general = _rows_or_zeros(lexicon.traits[:, column], found.words.entries)
         buckets = np.where((general > 0) & (general < BUCKET_COUNT), general, buckets)
     return [describe_bucket(int(bucket)) for bucket in buckets[ids]]

@@ -22,7 +22,7 @@ from identifinder.kernels.tables import (
 )
 from identifinder.presets.full.features import context
 from identifinder.presets.full.features.knowledge import prefetch_entry, prefetch_word
-from identifinder.presets.full.features.vectors import casing, project, unpack_into
+from identifinder.presets.full.features.vectors import casing, prefetch_vector, project, unpack_into
 from identifinder.presets.full.features.word_features import (
     CASELESS,
     HMM_UNKNOWN,
@@ -36,6 +36,7 @@ from identifinder.presets.full.features.word_features import (
 from identifinder.presets.full.weights import LARGEST, UNIT, Tables
 from identifinder.support.arrays import (
     Codes,
+    Counts,
     FixedPoint,
     Indices,
     Keys,
@@ -72,7 +73,7 @@ class WordCache(NamedTuple):
     ids: Indices  # [token]
     waiting: Indices  # [new word, column]
     # For the group of new words in hand:
-    described: Indices  # [word, column]
+    described: Counts  # [word, column]
     folded_keys: Keys  # [word]
     keys: Keys  # [word, template]
     spelling: Codes
@@ -92,7 +93,7 @@ def empty_cache(tables: Tables, longest_document: int) -> WordCache:
         context.empty_words(size),
         np.zeros(longest_document, np.int32),
         np.zeros((longest_document + 1, 3), np.int32),
-        np.zeros((_GROUP, 2), np.int32),
+        np.zeros((_GROUP, 2), np.int64),
         np.zeros(_GROUP, np.uint64),
         np.zeros((_GROUP, _TEMPLATES), np.uint64),
         spelling_buffer(),
@@ -168,8 +169,7 @@ def _add_words(
         described[new, _KIND], described[new, _ENTRY], folded_keys[new] = describe_word(
             codes, characters, start, end, setting, knowledge, cache.spelling, keys[new]
         )
-        for byte in (0, knowledge.lexicon.vectors.shape[1] - 1):
-            lanes.prefetch(knowledge.lexicon.vectors, (max(described[new, _ENTRY], 0), byte))
+        prefetch_vector(knowledge.lexicon, max(described[new, _ENTRY], 0))
         for template in range(np.uint64(_TEMPLATES)):
             prefetch_slot(tables.features, keys[new, template])
     for new in range(count):
@@ -215,7 +215,7 @@ def _start_from_vector(
 ) -> None:
     weights, bounds = tables.weights, tables.input_bounds
     if entry != MISSING:
-        unpack_into(tables.knowledge.lexicon.vectors[entry], weights.vector_centre, vector)
+        unpack_into(tables.knowledge.lexicon, entry, weights.vector_centre, vector)
     for position in range(_POSITIONS):
         stop = bounds[position + (entry != MISSING)]
         for lane in range(0, rows.shape[2], lanes.WIDTH):
