@@ -11,6 +11,7 @@ import numpy as np
 from identifinder.decoding.model import Model
 from identifinder.errors import ModelError
 from identifinder.presets import PRESETS, resolved
+from identifinder.quantities import Language
 from identifinder.support.arrays import Keys
 from identifinder.support.container import Arrays, Metadata, checked_array
 
@@ -31,6 +32,7 @@ class Description(msgspec.Struct, frozen=True, kw_only=True):
     tokens: int = 0
     names: dict[str, int] = {}
     licence: str = ""
+    quantities: Language | None = None  # whose rules find dates, times, sums and percentages
     always_tag: dict[str, list[str]] = {}
     never_tag: list[str] = []
     patterns: list[tuple[str, str]] = []  # (label, regular expression)

@@ -9,11 +9,13 @@ from typing import Any, TypeVar, cast
 import msgspec
 import numpy as np
 
-from identifinder.decoding.search import Search
+from identifinder.decoding.search import FIRST, STOP, Search
 from identifinder.document import Document, several
 from identifinder.errors import InputError, ModelError, warn
 from identifinder.labelled.calibration import Calibration
 from identifinder.presets import PRESETS
+from identifinder.quantities import LABELS
+from identifinder.quantities.finder import Quantities
 from identifinder.support.arrays import Scores
 from identifinder.support.container import (
     naming,
@@ -60,8 +62,10 @@ class Tagger:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._description = described = contents.description
-        added = [*described.always_tag, *dict(described.patterns)]
+        language = described.quantities
+        added = [*(LABELS if language else ()), *described.always_tag, *dict(described.patterns)]
         self._labels = tuple(dict.fromkeys([*described.labels, *added]))
+        self._quantities = Quantities(language, self._labels) if language else None
         self._rules = UserRules(described, self._labels)
         self._is_plain = not self._rules and described.case is None and not described.only_labels
         # Taking and returning one is atomic, so there is no lock for a fork to inherit.
@@ -234,10 +238,18 @@ class Tagger:
         names, sure = search.names, None
         if weighed:
             sure = Calibration(*self._description.calibration).apply(search.probabilities).round(4)
+        if self._quantities:
+            names, sure = self._quantities.added(items, tokens, names, sure)
+        else:
+            names[:, FIRST], names[:, STOP] = (
+                tokens.starts[names[:, FIRST]],
+                tokens.ends[names[:, STOP] - 1],
+            )
+        if sure is not None:
             names, sure = names[sure >= min_confidence], sure[sure >= min_confidence]
-        documents, firsts, stops, classes = names.T
+        documents, starts, ends, classes = names.T
         offsets = tokens.offsets[documents].astype(np.int64)
-        starts, ends = tokens.starts[firsts] - offsets, tokens.ends[stops - 1] - offsets
+        starts, ends = starts - offsets, ends - offsets
         spans = Spans(
             documents, starts, ends, classes - 1, sure if confidence else None, self._labels
         )
@@ -264,7 +276,12 @@ class Tagger:
         try:
             return self._idle_workers.pop()
         except IndexError:
-            return Worker(self._contents.model, self._description.labels, self._description.bias)
+            return Worker(
+                self._contents.model,
+                self._description.labels,
+                self._description.bias,
+                self._quantities,
+            )
 
 
 def _from_bytes(content: bytes) -> Tagger:

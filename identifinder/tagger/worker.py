@@ -6,6 +6,7 @@ from identifinder.decoding.model import Model, longest_document, search_batch
 from identifinder.decoding.search import Search, new_search
 from identifinder.document import Entity
 from identifinder.kernels.jit import specialised
+from identifinder.quantities.finder import Quantities, ShortTexts
 from identifinder.text import characters as ch
 from identifinder.text.scanner import END, Regions, Tokens, fill_tokens, room_for_tokens
 
@@ -14,10 +15,13 @@ SHORT_TEXT = 1000
 
 
 class Worker:
-    def __init__(self, model: Model, labels: tuple[str, ...], bias: float) -> None:
+    def __init__(
+        self, model: Model, labels: tuple[str, ...], bias: float, quantities: Quantities | None
+    ) -> None:
         self._model = model
         self._labels = ("", *labels)
         self._bias = bias
+        self._quantities = quantities
         self._decoder = model.decoder(SHORT_TEXT)
         self._short: Search | None = None
 
@@ -35,8 +39,11 @@ class Worker:
         self._regions.spans[0, END] = len(text)
         if not text.isascii():
             ch.table_for(text, tokens.codes[: len(text)])
-        self._scan(tokens, self._regions)
+        token_count = self._scan(tokens, self._regions)
         count = self._decode(self._decoder.state, tokens, search)
+        merged = self._rules and self._rules.entities(text, token_count, search.names[:count])
+        if merged is not None:
+            return merged
         entities = []
         for _, first, stop, name_class in search.names[:count].tolist() if count else ():
             start, end = tokens.starts.item(first), tokens.ends.item(stop - 1)
@@ -57,5 +64,6 @@ class Worker:
         )
         self._scan = specialised(fill_tokens, self._tokens, self._regions)
         self._decode = specialised(self._decoder.kernel, self._decoder.state, self._tokens, search)
+        self._rules = self._quantities and ShortTexts(self._quantities, self._tokens, search.names)
         self._short = search
         return search

@@ -1,0 +1,130 @@
+"""Finding a language's dates, times, sums and percentages, with a model's names or without."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from identifinder.document import Document, Entity
+from identifinder.kernels.jit import specialised
+from identifinder.kernels.tables import sieve_of, table_of
+from identifinder.quantities import DATA, LABELS, Language
+from identifinder.quantities.matching import END, LABEL, NONE, START, Automaton, find_matches
+from identifinder.quantities.merging import SOURCE, Merger, merge
+from identifinder.support.arrays import Doubles, Indices, Keys
+from identifinder.text.scanner import Tokens, is_segmented, scan
+
+# Far more room than the openers need: each false alarm is a word that is read for nothing.
+_SIEVE_KEYS = (1 << 14) - 1
+# For OTHER_RULE and SURE_RULE.
+_CONFIDENCES = (0.95, 0.99)
+
+
+def find(text: str, language: Language = "en") -> list[Entity]:
+    """What the rules alone find in a text."""
+    matches = matches_in(automaton_of(language), scan([text]))
+    return [
+        Entity(start, end, LABELS[label], text[start:end])
+        for start, end, label, _ in matches.tolist()
+        if label != NONE
+    ]
+
+
+@cache
+def automaton_of(language: Language) -> Automaton:
+    with np.load(DATA / f"{language}.npz") as stored:
+        return Automaton(
+            stored["characters"] ^ np.arange(0x10000, dtype=np.uint32),
+            table_of(stored["keys"], stored["rows"]),
+            *(stored[name] for name in ("classes", "gaps", "moves", "accepts", "rules")),
+            sieve_of(np.resize(_first_keys(stored["openers"].tobytes().decode()), _SIEVE_KEYS)),
+        )
+
+
+def matches_in(automaton: Automaton, tokens: Tokens) -> Indices:
+    """``[match, (start, end, label, is sure)]``, with offsets into ``tokens.codes``."""
+    matches = np.empty((len(tokens.codes), 4), np.int32)
+    count = find_matches(automaton, tokens.codes, tokens.starts, tokens.ends, tokens.keys, matches)
+    return matches[:count]
+
+
+class Quantities:
+    """A language's rules, as part of a tagger that has these ``labels``."""
+
+    def __init__(self, language: Language, labels: Sequence[str]) -> None:
+        self.automaton = automaton_of(language)
+        self.labels = ("", *labels)
+        self._classes = np.array([self.labels.index(label) for label in LABELS], np.int32)
+
+    def added(
+        self, texts: Sequence[str | Document], tokens: Tokens, names: Indices, sure: Doubles | None
+    ) -> tuple[Indices, Doubles | None]:
+        """A search's names and their confidences, with the quantities among them.
+
+        The rows have offsets into the codes in place of tokens, since a token may hold several.
+        """
+        matches = matches_in(self.automaton, tokens)
+        if any(map(is_segmented, texts)):
+            matches = matches[_fit_what_is_given(texts, tokens, matches)]
+        merger = self.merger(len(names) + len(matches))
+        spans = merger.spans[: merge(merger, tokens, names, matches)]
+        if sure is not None:
+            sure = np.append(sure, _CONFIDENCES)[spans[:, SOURCE]]
+        return spans[:, :SOURCE], sure
+
+    def merger(self, room: int) -> Merger:
+        return Merger(self.automaton.characters, self._classes, np.empty((room, 5), np.int32))
+
+
+class ShortTexts:
+    """One thread's ``Quantities`` for single texts, each scanned into the same ``tokens``."""
+
+    def __init__(self, quantities: Quantities, tokens: Tokens, names: Indices) -> None:
+        self._automaton, self._labels = quantities.automaton, quantities.labels
+        self._tokens, self._merger = tokens, quantities.merger(len(tokens.codes))
+        self._matches = np.empty((len(tokens.codes), 4), np.int32)
+        arrays = tokens.codes, tokens.starts, tokens.ends, tokens.keys, self._matches
+        self._find = specialised(find_matches, self._automaton, *arrays)
+        self._merge = specialised(merge, self._merger, tokens, names, self._matches)
+
+    def entities(self, text: str, token_count: int, names: Indices) -> list[Entity] | None:
+        """The names and the quantities, or None if no rule has anything to say."""
+        tokens, matches = self._tokens, self._matches
+        tokens.codes[len(text)] = 0
+        codes, keys = tokens.codes[: len(text) + 1], tokens.keys[:token_count]
+        count = self._find(self._automaton, codes, tokens.starts, tokens.ends, keys, matches)
+        if not count:
+            return None
+        tokens.offsets[1] = len(codes)
+        count = self._merge(self._merger, tokens, names, matches[:count])
+        return [
+            Entity(start, end, self._labels[name_class], text[start:end])
+            for _, start, end, name_class, _ in self._merger.spans[:count].tolist()
+        ]
+
+
+def _fit_what_is_given(
+    texts: Sequence[str | Document], tokens: Tokens, matches: Indices
+) -> Indices:
+    """The matches that cut no token and cross no sentence's end that a document came with."""
+    starts, ends = matches[:, START], matches[:, END]
+    owners = np.searchsorted(tokens.offsets, starts, "right") - 1
+    given = [
+        (False, False) if isinstance(t, str) else (t.tokens is not None, t.sentences is not None)
+        for t in texts
+    ]
+    has_tokens, has_sentences = np.array(given)[owners].T
+    firsts = np.searchsorted(tokens.starts, starts, "right") - 1
+    lasts = np.searchsorted(tokens.starts, ends) - 1
+    glued = np.append(tokens.glued, False)
+    cuts = (tokens.starts[firsts] != starts) | (tokens.ends[lasts] != ends)
+    cuts |= glued[firsts] | glued[lasts + 1]
+    sentences = np.searchsorted(tokens.sentence_bounds, [firsts, lasts], "right")
+    unfit = has_tokens & cuts | has_sentences & (sentences[0] != sentences[1])
+    return np.flatnonzero(~unfit | (matches[:, LABEL] == NONE)).astype(np.int32)
+
+
+def _first_keys(words: str) -> Keys:
+    """The scanner says what the words' tokens are, since some take a full stop in."""
+    tokens = scan([f"{words} {words.replace(' ', '. ')}."])
+    return tokens.keys[(tokens.starts == 0) | (tokens.codes[tokens.starts - 1] == ord(" "))]

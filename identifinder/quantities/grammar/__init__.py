@@ -1,0 +1,1 @@
+"""Turning the rules into the tables that ship. Tagging imports none of this."""
