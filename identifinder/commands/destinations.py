@@ -61,8 +61,7 @@ def _refuse_inputs(name: str, files: Iterable[str | Path | int], named: list[str
 def _files_read(named: list[str]) -> Iterator[tuple[str | int, bool]]:
     from identifinder.formats import read_settings
     from identifinder.formats.io.findings import Findings
-    from identifinder.formats.io.inputs import find_files
-    from identifinder.formats.io.source import companion, suffix_of
+    from identifinder.formats.io.paths import companion, find_files, suffix_of
 
     for path in named:
         with suppress(OSError, ValueError):  # It is no path, or the command will say what is wrong.

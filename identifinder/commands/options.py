@@ -10,9 +10,9 @@ from typing import get_args
 from identifinder import formats
 from identifinder.commands.destinations import Written as Written
 from identifinder.document import Document
-from identifinder.formats.io.inputs import READERS
-from identifinder.formats.io.outputs import WRITERS, open_output
+from identifinder.formats.io.outputs import open_output
 from identifinder.formats.io.settings import OffsetUnit, Split
+from identifinder.formats.registry import READERS, WRITERS
 from identifinder.support.files import StrPath
 from identifinder.support.progress import announce
 

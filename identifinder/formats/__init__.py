@@ -8,9 +8,12 @@ from typing import TypedDict, Unpack, get_args
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.formats.io import encodings, inputs, outputs
+from identifinder.formats.io.content import open_content
 from identifinder.formats.io.findings import Findings
+from identifinder.formats.io.paths import InputFile, find_files
 from identifinder.formats.io.settings import OffsetUnit, ReadSettings, Split, WriteSettings
-from identifinder.formats.io.source import open_source
+from identifinder.formats.io.source import Source
+from identifinder.formats.registry import READERS
 from identifinder.support.files import StrPath
 
 __all__ = ["read", "read_lines", "stream", "write"]
@@ -58,11 +61,11 @@ def stream(
     """Like ``read``, but lazy. The warning comes when the last document has been taken."""
     settings = read_settings(**options)
     findings = Findings()
-    files = inputs.find_files(source, settings, findings)
+    files = find_files(source, settings, findings)
 
     def readers() -> Iterator[Iterator[Document]]:
         for file in files:
-            yield inputs.read_file(file, settings, findings)
+            yield inputs.read_file(file, Source(file.name, settings, findings))
         findings.warn()
 
     return chain.from_iterable(readers())
@@ -70,10 +73,11 @@ def stream(
 
 def read_lines(path: StrPath, *, encoding: str | None = None) -> list[str]:
     """Read a list with one item a line, in any encoding, without blank lines or edge spaces."""
-    findings = Findings()
-    with open_source(os.fspath(path), read_settings(encoding=encoding), findings) as source:
-        items = [item for line in source.lines() if (item := line.strip())]
-    findings.warn()
+    file = InputFile(os.fspath(path))
+    source = Source(file.name, read_settings(encoding=encoding), Findings())
+    with open_content(file.path, source) as content:
+        items = [item for line in content.lines() if (item := line.strip())]
+    source.findings.warn()
     return items
 
 
@@ -99,7 +103,7 @@ def write(
 
 def read_settings(**options: Unpack[ReadOptions]) -> ReadSettings:
     """Check the options of ``read``."""
-    choices = {"format": inputs.READERS, "split": get_args(Split), "offsets": get_args(OffsetUnit)}
+    choices = {"format": READERS, "split": get_args(Split), "offsets": get_args(OffsetUnit)}
     for name, allowed in choices.items():
         if (value := options.get(name)) is not None and value not in allowed:
             raise InputError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from identifinder.document import Document
 from identifinder.formats.io import limits
 from identifinder.formats.io.findings import SKIPPED, Finding, Findings, quoted
-from identifinder.formats.io.inputs import find_files, read_file
+from identifinder.formats.io.inputs import read_file
+from identifinder.formats.io.paths import find_files
 from identifinder.formats.io.settings import ReadSettings
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.policy import uncovered
@@ -79,10 +80,11 @@ class Audit:
         self, paths: Iterable[str], settings: ReadSettings
     ) -> Iterator[tuple[Source, Document]]:
         for file in find_files(paths, settings, self._findings):
-            opened: list[Source] = []
-            for document in read_file(file, settings, self._findings, opened.append):
-                yield opened[0], document
-            self.formats.update(source.format for source in opened)
+            source = Source(file.name, settings, self._findings)
+            for document in read_file(file, source):
+                yield source, document
+            if source.format:
+                self.formats[source.format] += 1
 
     def _add(self, source: Source, document: Document) -> None:
         self.documents += 1

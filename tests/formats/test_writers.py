@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from identifinder import Document, Entity, IdentifinderWarning, InputError, write
-from identifinder.formats.io.outputs import WRITERS
+from identifinder.formats.registry import WRITERS
 
 
 def marked(text, *spans, **more):

@@ -10,6 +10,7 @@ from identifinder.errors import InputError
 from identifinder.formats.columns.layout import Layout, infer_layout, looks_tagged
 from identifinder.formats.columns.table_shape import names_tokens_and_tags
 from identifinder.formats.columns.token_rows import DOCSTART, Row, is_docstart, read_columns
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.output import Output, annotated_only
 from identifinder.formats.io.source import Source
@@ -22,21 +23,23 @@ _QUOTED_CELL = re.compile(r'"(?:[^"]|"")+"')
 _ON_ONE_LINE = re.compile(r"\S(?:[^\t-\r\x1c-\x1f\x85\u2028\u2029]*\S)?")
 
 
-def recognises(lines: Sequence[str]) -> bool:
+def recognises(source: Source, content: Content) -> bool:
+    lines = content.head_lines()
     tabbed = _is_tabbed(lines)
     rows = _sample(lines, tabbed)
     opens = any(line.startswith(DOCSTART) and len(line.split()) <= 10 for line in lines[:3])
     return opens or (bool(rows) and looks_tagged(_unquoted(rows) or rows, tabbed=tabbed))
 
 
-def read(source: Source) -> Iterator[Document]:
-    head = source.head_lines()
+def read(source: Source, content: Content) -> Iterator[Document]:
+    head = content.head_lines()
     tabbed = _is_tabbed(head)
     sample = _sample(head, tabbed)
     header = sample.pop(0) if sample and names_tokens_and_tags(sample[0]) else None
     unquoted = _unquoted(sample) if tabbed else None
     layout = infer_layout(source, unquoted or sample) if sample else Layout(2, 0, 1)
-    return read_columns(source, _rows(source, layout, tabbed, unquoted is not None, header), layout)
+    rows = _rows(source, content, layout, tabbed, unquoted is not None, header)
+    return read_columns(source, rows, layout)
 
 
 def _is_tabbed(lines: Sequence[str]) -> bool:
@@ -71,11 +74,16 @@ def _unquoted(rows: list[list[str]]) -> list[list[str]] | None:
 
 
 def _rows(
-    source: Source, layout: Layout, tabbed: bool, has_quotes: bool, header: list[str] | None
+    source: Source,
+    content: Content,
+    layout: Layout,
+    tabbed: bool,
+    has_quotes: bool,
+    header: list[str] | None,
 ) -> Iterator[Row]:
     separator, stray = "\t " if tabbed else " \t"
     width = 0 if has_quotes or header else layout.width
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in enumerate(content.lines(), 1):
         cells = line.split(separator)
         if len(cells) == width and all(cells) and stray not in line and line[0] != "#":
             yield number, cells  # Nearly every line is as tidy as this.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from identifinder.document import Document
 from identifinder.formats.columns.token_rows import Block, Row, blocks, documents
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.tags import OUTSIDE, PREFIXED, Tag, TagReader
@@ -12,15 +13,20 @@ from identifinder.formats.spans.tokenised import Sentence, align
 
 _ID, _FORM, _UPOS, _XPOS, _MISC, _WIDTH = 0, 1, 3, 4, 9, 10
 _TAG_KEYS = ("ne", "name", "ner")
+_WORD_LINE = re.compile(r"[0-9]+([-.][0-9]+)?(\t[^\t]+){9}")
 _WORD_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 
 
-def read(source: Source) -> Iterator[Document]:
-    return documents(source, blocks(_rows(source)), _Parser(source).parse)
+def recognises(source: Source, content: Content) -> bool:
+    return content.has_mostly(_WORD_LINE.match)
 
 
-def _rows(source: Source) -> Iterator[Row]:
-    for number, line in enumerate(source.lines(), 1):
+def read(source: Source, content: Content) -> Iterator[Document]:
+    return documents(source, blocks(_rows(content)), _Parser(source, content).parse)
+
+
+def _rows(content: Content) -> Iterator[Row]:
+    for number, line in enumerate(content.lines(), 1):
         line = line.strip(" \t\ufeff")
         yield number, line if line[:1] == "#" else _cells(line)
 
@@ -30,13 +36,13 @@ def _cells(line: str) -> list[str]:
 
 
 class _Parser:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, content: Content) -> None:
         self._source = source
         self._key = (source.settings.label_key or "").lower()
         # Many files tag only the names, so a word without a tag is O once any word has one.
-        rows = (_cells(line) for line in source.head_lines() if line[:1] != "#")
+        rows = (_cells(line) for line in content.head_lines() if line[:1] != "#")
         self._annotated = any(self._tag(row) for row in rows if len(row) >= _WIDTH)
-        if not self._annotated and "Entity=(" in source.head:
+        if not self._annotated and "Entity=(" in content.head:
             source.note("file with coreference mentions (Entity=), which are not read as names")
 
     def parse(self, block: Block, tag_reader: TagReader) -> Sentence:

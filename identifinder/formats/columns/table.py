@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
+from msgspec.structs import replace
+
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.formats.columns import token_table
@@ -18,28 +20,32 @@ from identifinder.formats.columns.table_shape import (
     parse_rows,
     plain_name,
     prose_columns,
+    recognises,
 )
 from identifinder.formats.io import limits
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.json_values import parse_list_cell
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import json_tools
 from identifinder.formats.records.json_fields import TEXT_NAMES, Record
 
+__all__ = ["read", "recognises"]
+
 _LIST_NAMES = frozenset({*TOKEN_NAMES, *TAG_NAMES, "entities", "spans", "annotations"})
 _SPAN_NAMES = (("start", "start_offset"), ("end", "end_offset"), ("label", "type", "tag"))
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, content: Content) -> Iterator[Document]:
     # The module's own limit is 128 KiB a cell, and can be raised only for the whole process.
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
-    shape = find_shape(source)
+    shape = find_shape(source, content)
     names = _column_names(shape)
     chosen = [
         _chosen_column(source, names, key)
         for key in (source.settings.text_key, source.settings.label_key, source.settings.id_key)
     ]
-    rows = _rows(source, shape)
+    rows = _rows(source, content, shape)
     if layout := token_table.find_layout(source, shape, *chosen):
         return token_table.read(source, rows, layout, shape.dialect.delimiter)
     text, spans, id = chosen
@@ -58,7 +64,7 @@ def read(source: Source) -> Iterator[Document]:
     records = _records(source, shape, rows, keys)
     if span_columns:
         records = _joined_spans(source, records, [keys[index] for index in span_columns])
-    source.forget_keys()
+    source.settings = replace(source.settings, text_key=None, label_key=None, id_key=None)
     return chain.from_iterable(json_tools.documents(source, record) for record in records)
 
 
@@ -113,9 +119,9 @@ def _record_keys(names: list[str], roles: dict[int | None, str]) -> list[str]:
     ]
 
 
-def _rows(source: Source, shape: Shape) -> Iterator[tuple[int, list[str]]]:
+def _rows(source: Source, content: Content, shape: Shape) -> Iterator[tuple[int, list[str]]]:
     """The rows below the header. A blank one has no cells."""
-    for line, row in parse_rows(source.lines(keep_ends=True), shape.dialect):
+    for line, row in parse_rows(content.lines(keep_ends=True), shape.dialect):
         if isinstance(row, csv.Error):
             cause = f"a quote mark or line break in this row is out of place ({row})"
             source.reject(source.error(cause, line))

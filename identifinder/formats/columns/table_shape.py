@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from identifinder.formats.columns.layout import looks_tagged, usual_width
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import TEXT_NAMES
 
@@ -47,9 +48,9 @@ def names_tokens_and_tags(row: Sequence[str]) -> bool:
     return None not in found and not _has_tag(row)
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: Source, content: Content) -> bool:
     """Whether content alone shows a table: a header we know, and rows that fit it."""
-    shape = find_shape(source)
+    shape = find_shape(source, content)
     if shape.header is None:
         return (
             shape.dialect.delimiter != "\t"
@@ -71,8 +72,8 @@ def recognises(source: Source) -> bool:
     )
 
 
-def find_shape(source: Source) -> Shape:
-    lines = [f"{line}\n" for line in source.head_lines()[:_SAMPLE_LINES]]
+def find_shape(source: Source, content: Content) -> Shape:
+    lines = [f"{line}\n" for line in content.head_lines()[:_SAMPLE_LINES]]
     delimiters = "\t" if source.settings.format == "tsv" else ",\t;|"
     shapes = [_shape(source, lines, delimiter) for delimiter in delimiters]
 

@@ -1,106 +1,67 @@
-"""From stored bytes to UTF-8: compression, byte-order marks and files that are not text."""
+"""From stored bytes to text: xopen unpacks them, and chardet names their encoding."""
 
 import codecs
 import re
 from collections.abc import Iterator
-from importlib import import_module
-from io import BufferedReader, RawIOBase
-from typing import IO, Any
+from typing import Any
 
 from identifinder.errors import InputError
 
 CHUNK_BYTES = 2**17
 
-_COMPRESSED = {rb"\x1f\x8b": "gzip", rb"\xfd7zXZ\0": "lzma", rb"BZh[1-9]1AY&SY": "bz2"}
-_NOT_TEXT = {
-    rb"(?s)PK\x03\x04.*xl/": "an Excel workbook: save the sheet as CSV",
-    rb"(?s)PK\x03\x04.*word/": "a Word document: save it as plain text",
-    rb"PK\x03\x04": "a zip archive: unpack it first",
-    rb"(?s).{257}ustar[\0 ]": "a tar archive: unpack it first",
-    rb"\x28\xb5\x2f\xfd": "compressed with Zstandard: unpack it first",
-    rb"%PDF-\d": "a PDF: extract its text first",
-    rb"\{\\rtf1": "an RTF document: save it as plain text",
-    rb"PAR1\x15": "a Parquet file: export it as JSONL",
-    rb"\xd0\xcf\x11\xe0": "an Office document: save it as CSV or plain text",
-}
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
-_CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
+# Offered every encoding, chardet takes Spanish for Polish. So the others must be named.
+_DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Windows-1252 that is valid UTF-8 by chance: the É’ of JOSÉ’s, or the é…” of “café…”.
+_BY_CHANCE = re.compile(
+    rb"(?<=[A-Za-z])[\xc7-\xdf][\x85\x92-\x94\x96\x97\x99\xa0\xab\xae\xbb]"
+    rb"|(?<=[A-Za-z])[\xe0\xe1\xe8\xe9\xed][\x85\x92-\x94\x96\x97\xa0\xbb]{2}"
+)
 
 
-class NotTextError(InputError):
-    """A binary file, which a folder may hold beside its text files."""
-
-
-def unpacked_chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    """The stream's bytes, decompressed if they are compressed."""
-    start = stream.read(CHUNK_BYTES)
-    module = next((name for magic, name in _COMPRESSED.items() if re.match(magic, start)), None)
-    if module is None:
-        while start:
-            yield start
-            # A short read is the end. A terminal would wait for a second Ctrl-D if asked again.
-            start = stream.read(CHUNK_BYTES) if len(start) == CHUNK_BYTES else b""
-        return
-    import lzma
-    import zlib
-
+def is_plain_utf8(start: bytes) -> bool:
+    """Such input needs neither library. Loading the two takes 0.15 s, a tenth of a short run."""
     try:
-        with import_module(module).open(BufferedReader(_Rewound(start, stream))) as unpacked:
-            while chunk := unpacked.read(CHUNK_BYTES):
-                yield chunk
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        codecs.utf_8_decode(start)
+    except UnicodeDecodeError:
+        return False
+    return b"\0" not in start
+
+
+def unpacked_chunks(stream: Any) -> Iterator[bytes]:
+    """The bytes of a buffered stream as they arrive, decompressed if they are compressed."""
+    start = stream.peek(CHUNK_BYTES)
+    if is_plain_utf8(start):
+        # Asked again at its end, a terminal would wait for a second Ctrl-D.
+        while start and (start := stream.read1(CHUNK_BYTES)):
+            yield start
+        return
+    from xopen import xopen
+
+    unpacked: Any = xopen(stream, "rb", threads=0)
+    try:
+        yield from iter(lambda: unpacked.read1(CHUNK_BYTES), b"")
+    except Exception as error:  # Each decompressor has errors of its own.
         raise InputError(f"the compressed data is damaged or cut short ({error})") from None
 
 
-class _Rewound(RawIOBase):
-    """A stream with its first bytes put back, which a pipe cannot do for itself."""
+def detected(start: bytes) -> tuple[str | None, str]:
+    """The encoding, unless the bytes are not text, and the media type."""
+    if is_plain_utf8(start):
+        return "utf-8", "text/plain"
+    import chardet
 
-    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
-        self._start = start
-        self._rest = rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._start[: len(buffer)] or self._rest.read(len(buffer))
-        self._start = self._start[len(data) :]
-        buffer[: len(data)] = data
-        return len(data)
+    found = chardet.detect(start, include_encodings=_DETECTED, compat_names=False)
+    encoding = found["encoding"] and canonical(found["encoding"])
+    return encoding, found["mime_type"] or ""
 
 
 def canonical(encoding: str) -> str:
-    """Python's name for an encoding that the user named."""
+    """Python's name for an encoding."""
     try:
         "a".encode(encoding)
     except (LookupError, ValueError):
         raise InputError(f"unknown encoding {encoding!r}") from None
     return codecs.lookup(encoding).name.removesuffix("-sig")
-
-
-def declared_encoding(start: bytes) -> str | None:
-    """The encoding that a byte-order mark, or the zero bytes of UTF-16, give away."""
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    for magic, description in _NOT_TEXT.items():
-        if re.match(magic, start):
-            raise NotTextError(f"not a text file but {description}")
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) > max(1, len(start) / 20) and min(even, odd) <= max(even, odd) / 20:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    controls = len(start) - len(start.translate(None, _CONTROLS))
-    undecodable = start.decode(errors="replace").count("\ufffd") if controls else 0
-    if controls > max(8, len(start) / 4) or min(controls, undecodable) > len(start) / 50:
-        raise NotTextError("not a text file: it holds binary data")
-    return None
 
 
 def transcoded(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
@@ -120,12 +81,16 @@ def transcoded(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         raise InputError(cause, line=line) from None
 
 
-def is_windows_1252(data: bytes) -> bool:
-    """Whether bytes that are not all UTF-8 look like Western text in one byte a character."""
-    escaped = data.decode(errors="surrogateescape")
-    invalid = len(data) - len(escaped.encode(errors="ignore"))
-    valid = len(escaped) - len(escaped.encode("ascii", "ignore")) - invalid
+def utf8_letters(data: bytes) -> int:
+    """How many characters beyond ASCII the bytes spell in UTF-8, other than by chance."""
+    text = _BY_CHANCE.sub(b"", data).decode(errors="ignore")
+    return len(text) - len(text.encode("ascii", "ignore"))
+
+
+def is_western(data: bytes) -> bool:
+    """Whether Windows-1252 is safe. chardet says it of damaged UTF-8 and of Cyrillic too."""
+    invalid = len(data) - len(data.decode(errors="ignore").encode())
     # Cyrillic, Greek and East Asian encodings spell whole words in bytes above 127.
     in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", data)))
     unassigned = re.search(rb"[\x81\x8d\x8f\x90\x9d]", data)
-    return valid * 4 < invalid and in_runs * 2 < invalid and not unassigned
+    return utf8_letters(data) * 4 < invalid and in_runs * 2 < invalid and not unassigned

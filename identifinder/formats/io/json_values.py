@@ -11,6 +11,7 @@ import msgspec
 
 from identifinder.errors import InputError
 from identifinder.formats.io import limits
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
 
 _TOO_DEEP = f"the JSON is nested more deeply than the limit of {limits.JSON_DEPTH} levels"
@@ -66,17 +67,17 @@ def check_depth(source: Source, value: object) -> None:
     raise source.error(_TOO_DEEP)
 
 
-def is_json_lines(source: Source) -> bool:
+def is_json_lines(content: Content) -> bool:
     """Whether each line is a record, as opposed to an array or values spread over lines."""
-    first, *rest = [line.rstrip() for line in source.head_lines() if line.strip()][:3] or [""]
+    first, *rest = [line.rstrip() for line in content.head_lines() if line.strip()][:3] or [""]
     if first.lstrip()[:1] == "[" and not _PAIR.match(first.lstrip()):
         return False
     return not rest or first[-1] in "}]" or any(line[:2] in ('{"', '["') for line in rest)
 
 
-def spread_values(source: Source) -> Iterator[Any]:
+def spread_values(source: Source, content: Content) -> Iterator[Any]:
     """The records of a file that is read whole, with ``source.line`` set to each one's."""
-    text = source.text()
+    text = content.text()
     counted = 0
     line = 1
 

@@ -5,3 +5,7 @@ JSON_DEPTH = 100
 TOKEN_LENGTH = 100_000
 LABEL_LENGTH = 1_000
 TRAINING_CLASSES = 200
+
+
+def record_limit() -> str:
+    return f"the limit of {RECORD_BYTES // 2**20} MiB"

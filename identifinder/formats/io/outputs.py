@@ -5,39 +5,19 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
 from identifinder.document import Document
 from identifinder.errors import InputError
+from identifinder.formats import registry
 from identifinder.formats.io.findings import Findings
 from identifinder.formats.io.output import Output, checked
+from identifinder.formats.io.paths import suffix_of
 from identifinder.formats.io.settings import WriteSettings
-from identifinder.formats.io.source import suffix_of
 from identifinder.support.files import StrPath, atomic_write
 from identifinder.support.terminal import UNSAFE
 
-# Each format's name, and the module that writes it.
-WRITERS = {
-    "jsonl": "records.jsonl",
-    "conll": "columns.conll",
-    "sgml": "markup.sgml",
-    "brat": "markup.brat",
-    "label-studio": "records.label_studio",
-    "csv": "columns.entity_table",
-    "tsv": "columns.entity_table",
-    "html": "markup.html",
-    "text": "markup.highlight",
-}
-_SUFFIXES = {
-    **dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll"),
-    **dict.fromkeys((".sgml", ".sgm"), "sgml"),
-    **dict.fromkeys((".html", ".htm"), "html"),
-    ".ann": "brat",
-    ".csv": "csv",
-    ".tsv": "tsv",
-}
 # Other programs would take a file with one of these suffixes for what it is not.
 _WELL_KNOWN = (
     ".7z .arrow .avro .conll .conllu .csv .db .doc .docx .duckdb .eml .feather .h5 .htm .html .idf "
@@ -51,10 +31,11 @@ def write_documents(
     documents: Iterable[Document], path: StrPath, format: str | None, settings: WriteSettings
 ) -> None:
     path = os.fspath(path)
-    format = format or format_by_suffix(path, _SUFFIXES, "text" if is_terminal(path) else "jsonl")
-    if format not in WRITERS:
-        raise InputError(f"cannot write {format!r}: the formats are {', '.join(WRITERS)}")
-    writer = import_module(f"identifinder.formats.{WRITERS[format]}")
+    usual = "text" if is_terminal(path) else "jsonl"
+    format = format or format_by_suffix(path, registry.WRITTEN_SUFFIXES, usual)
+    if format not in registry.WRITERS:
+        raise InputError(f"cannot write {format!r}: the formats are {', '.join(registry.WRITERS)}")
+    writer = registry.module(registry.WRITERS[format].writer)
     output = Output(format, settings, Findings(), coloured=format == "text" and _shows_colour(path))
     if format != "jsonl":
         documents = checked(documents)
@@ -69,7 +50,7 @@ def write_documents(
 
 def format_by_suffix(path: str, formats: Mapping[str, str], default: str) -> str:
     """The format that ``formats`` has for the path's suffix. That of another format is refused."""
-    suffix = suffix_of(path.removesuffix(".zst"))
+    suffix = suffix_of(path)
     if suffix not in formats and suffix in _WELL_KNOWN.split():
         known = ", ".join(dict.fromkeys([f".{default}", *formats]))
         raise InputError(

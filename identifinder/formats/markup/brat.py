@@ -9,9 +9,11 @@ from tempfile import TemporaryDirectory
 
 from identifinder.document import Document
 from identifinder.errors import InputError
+from identifinder.formats.io.content import Content, open_content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.output import Output, note_unknown_parts
-from identifinder.formats.io.source import Source, companion, open_source
+from identifinder.formats.io.paths import companion
+from identifinder.formats.io.source import Source
 from identifinder.formats.spans.offsets import Mark, in_code_points
 from identifinder.formats.spans.policy import settle, uncovered
 
@@ -24,13 +26,17 @@ _CONFIDENCE = re.compile(
 _ON_ONE_LINE = re.compile(r"\S(?:[^\n-\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
-def read(source: Source) -> Iterator[Document]:
+def recognises(source: Source, content: Content) -> bool:
+    return re.match(r"T[0-9]+\t\S+ [0-9]+ [0-9]+[;\t]", content.head) is not None
+
+
+def read(source: Source, content: Content) -> Iterator[Document]:
     text_path = companion(source.name, ".txt")
     if text_path is None:
         raise InputError("brat annotations need their text beside them, in a .txt of the same name")
-    with open_source(text_path, source.settings, source.findings) as text_source:
-        text = text_source.text()
-    annotations = _annotations(source)
+    with open_content(text_path, Source(text_path, source.settings, source.findings)) as beside:
+        text = beside.text()
+    annotations = _annotations(source, content)
     if not annotations:
         source.note("brat document without spans, taken as free of names")
     fragments = iter(in_code_points(source, text, [each for one in annotations for each in one]))
@@ -51,9 +57,9 @@ def read(source: Source) -> Iterator[Document]:
     yield Document(text, entities, id, unlabelled_spans=uncovered(text, unknown, entities) or ())
 
 
-def _annotations(source: Source) -> list[list[Mark]]:
+def _annotations(source: Source, content: Content) -> list[list[Mark]]:
     """The fragments of each text-bound annotation that is not an event's trigger."""
-    lines = [line.lstrip(" \ufeff") for line in source.lines()]
+    lines = [line.lstrip(" \ufeff") for line in content.lines()]
     triggers = {match[1] for match in map(_TRIGGER.match, lines) if match}
     confidences = {m[1]: m[2] for m in map(_CONFIDENCE.fullmatch, lines) if m}
     annotations = []

@@ -5,18 +5,24 @@ from collections.abc import Iterator
 
 from identifinder.document import Document
 from identifinder.errors import InputError
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.offsets import Mark, in_code_points
 from identifinder.formats.spans.policy import PERHAPS_UNANNOTATED, settle
 
+_OPENING = re.compile(r"(?m)^([^|\s]+)\|t\|[^\r\n]*+\s++\1(?:\|a\||\t)|\A\s*\d+\|[ta]\|")
 _PASSAGE = re.compile(r"\ufeff?([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
 _MENTION = re.compile(r"([^\t]+)\t *(\d{1,12}) *\t *(\d{1,12}) *\t([^\t]*)\t([^\t]*)")
 _RELATION = re.compile(r"[^\t]+\t[^\t\d][^\t]*\t[^\t]+\t[^\t]+(\t[^\t]*)?\s*")
 
 
-def read(source: Source) -> Iterator[Document]:
-    for lines in _records(source):
+def recognises(source: Source, content: Content) -> bool:
+    return _OPENING.search(content.head) is not None
+
+
+def read(source: Source, content: Content) -> Iterator[Document]:
+    for lines in _records(content):
         source.line = lines[0][0]
         try:
             yield _document(source, lines)
@@ -24,10 +30,10 @@ def read(source: Source) -> Iterator[Document]:
             source.reject(error)
 
 
-def _records(source: Source) -> Iterator[list[tuple[int, str]]]:
+def _records(content: Content) -> Iterator[list[tuple[int, str]]]:
     """A title opens a record. Blank lines are too easily lost or added to be relied on."""
     held: list[tuple[int, str]] = []
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in enumerate(content.lines(), 1):
         passage = _PASSAGE.match(line)
         if held and passage and passage[2] == "t":
             yield held

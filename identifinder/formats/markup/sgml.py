@@ -7,15 +7,19 @@ from typing import Any
 
 from identifinder.document import Document, Entity
 from identifinder.errors import InputError
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.json_values import dump_json, parse_json
 from identifinder.formats.io.output import Output, note_unknown_parts, segments
+from identifinder.formats.io.paths import suffix_of
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.offsets import Mark
 from identifinder.formats.spans.policy import settle
 
 _NAME = r"(?:ENAMEX|TIMEX|NUMEX|[be]_(?:ENAMEX|TIMEX|NUMEX))\b"
 _NAME_TAG = re.compile(f"</?{_NAME}", re.IGNORECASE)
+_NAME_WITH_TYPE = re.compile(r"<(?:b_)?(?:ENAMEX|TIMEX|NUMEX)\s+\w+\s*=", re.IGNORECASE)
+_OPENING = re.compile(r"\s*(?:<[^<>]*>\s*){0,3}<DOC(?:\s+id=[^<>]*>|>\s*<)", re.IGNORECASE)
 _VALUE = r"""\s*=\s*(?:"([^"]{0,2000})"|'([^']{0,2000})'|([^\s"'<>]+))"""
 _ATTRIBUTE = re.compile(rf"([\w:.-]++){_VALUE}")
 _TAG = re.compile(
@@ -38,10 +42,20 @@ _ELEMENTS = {"DATE": "TIMEX", "TIME": "TIMEX", "DURATION": "TIMEX"} | dict.fromk
 _NO_NAMES, _UNANNOTATED = "<!-- no names -->", "<!-- not annotated -->"
 
 
-def read(source: Source) -> Iterator[Document]:
-    content = re.sub(r"\r+\n?", "\n", source.text())
-    annotated = _NAME_TAG.search(content) is not None
-    for line, attributes, body in _records(source, content):
+def recognises(source: Source, content: Content) -> bool:
+    if _OPENING.match(content.head):
+        return True
+    if not _NAME_WITH_TYPE.search(content.head) or suffix_of(source.name) in (".csv", ".tsv"):
+        return False
+    from identifinder.formats.columns import conll, table
+
+    return not (table.recognises(source, content) or conll.recognises(source, content))
+
+
+def read(source: Source, content: Content) -> Iterator[Document]:
+    markup = re.sub(r"\r+\n?", "\n", content.text())
+    annotated = _NAME_TAG.search(markup) is not None
+    for line, attributes, body in _records(source, markup):
         source.line = line
         try:
             document = _document(source, body, _attributes(attributes))

@@ -10,7 +10,7 @@ _SPAN_KEYS = ("entities", "label", "labels", "annotations")
 _OTHER_TOOLS_KEYS = tuple(key for key in jsonl.SPAN_KEYS if key not in _SPAN_KEYS)
 
 
-def recognises(record: Record) -> bool:
+def claims(source: Source, record: Record) -> bool:
     entities = record.get("entities")
     if isinstance(entities, list):
         first = entities[0] if entities else None

@@ -12,7 +12,7 @@ _TOKEN_KEYS = ("tokens", "words", "text", "sentence")
 _TAG_KEYS = ("ner_tags", "ner", "ner_labels", "entities", "tags", "labels", "label", "bio_tags")
 
 
-def recognises(source: Source, record: Record) -> bool:
+def claims(source: Source, record: Record) -> bool:
     key = _token_key(source, record)
     if key is None:
         return False
@@ -33,9 +33,7 @@ def document(source: Source, record: Record) -> Document:
     tag_key = _tag_key(source, record, token_key)
     words = record.pop(token_key)
     tags = as_list(source, tag_key, record.pop(tag_key)) if tag_key else None
-    if "tag_reader" not in source.memory:
-        source.memory["tag_reader"] = TagReader(source)
-    tag_reader = source.memory["tag_reader"]
+    tag_reader = source.shared(TagReader)
     if words and isinstance(words[0], list):
         tags = [None] * len(words) if tags is None else tags
         _check_lengths(source, words, tags, "sentences")

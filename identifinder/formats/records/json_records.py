@@ -1,17 +1,31 @@
 """Reading any JSON file, record by record."""
 
+import re
 from collections.abc import Iterator
 
 import msgspec
 
 from identifinder.document import Document, Entity
 from identifinder.errors import InputError
-from identifinder.formats.detection import PYTHON_PAIRS
 from identifinder.formats.io import json_values, limits
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
-from identifinder.formats.records import json_tools, jsonl, spacy_pairs
+from identifinder.formats.records import json_tools, jsonl
 from identifinder.formats.records.json_fields import Record
 from identifinder.formats.spans import policy as spans
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_JSON = re.compile(
+    rf"""[\s\[]*+\{{\s*(?:{_STRING}|'\w+')\s*:"""  # An object, perhaps inside arrays.
+    rf"|\s*(?:\[\s*){{1,2}}{_STRING}\s*,\s*(?:\{{|\[\s*[\[\]])"  # spaCy's pairs.
+    rf"|\s*\[\s*(?:{_STRING}\s*,\s*)*+{_STRING}\s*\]\s*$"  # An array of texts.
+    r"|\s*(?:\[\s*\]|\{\s*\})\s*$|\s*\[{50}"
+)
+_JSON_LINE = re.compile(rf"\{{\s*{_STRING}\s*:.*\}}\s*")
+_PYTHON_PAIRS = re.compile(
+    r"""\s*(?:#.*\s+)*+(?:\w+\s*=\s*)?\[\s*\(\s*["'].*["']\s*,\s*\{\s*["']"""
+)
+_SCRIPT_COMMENTS = re.compile(r"\A(?:\s*(?://.*|/\*.*\*/))+")
 
 # A record with none of these keys, and a "text", is simply text to tag.
 _TELLING_KEYS = frozenset(
@@ -23,17 +37,26 @@ _CONTAINERS = frozenset({dict, list})
 _MAY_BE_SCALARS = ("label", "tokens", "words", "sentences")
 
 
-def read(source: Source) -> Iterator[Document]:
-    if PYTHON_PAIRS.match(source.head):
-        values = spacy_pairs.python_values(source)
-    elif json_values.is_json_lines(source):
-        return _read_lines(source)
+def recognises(source: Source, content: Content) -> bool:
+    head = content.head
+    if _JSON.match(_SCRIPT_COMMENTS.sub("", head, count=1)) or _PYTHON_PAIRS.match(head):
+        return True
+    return content.has_mostly(_JSON_LINE.fullmatch) and not head.lstrip().startswith(("```", "<"))
+
+
+def read(source: Source, content: Content) -> Iterator[Document]:
+    if _PYTHON_PAIRS.match(content.head):
+        from identifinder.formats.records import spacy_pairs
+
+        values = spacy_pairs.python_values(source, content)
+    elif json_values.is_json_lines(content):
+        return _read_lines(source, content)
     else:
-        values = json_values.spread_values(source)
+        values = json_values.spread_values(source, content)
     return (document for value in values for document in json_tools.documents(source, value))
 
 
-def _read_lines(source: Source) -> Iterator[Document]:
+def _read_lines(source: Source, content: Content) -> Iterator[Document]:
     """Tagging a large file spends its time in this loop, so plain records never leave it."""
     settings = source.settings
     text_key, id_key = settings.text_key or "text", settings.id_key or "id"
@@ -43,13 +66,13 @@ def _read_lines(source: Source) -> Iterator[Document]:
     decode = msgspec.json.Decoder().decode
     depth = limits.JSON_DEPTH
     source.line = 0
-    for line in source.utf8_lines():
+    for line in content.utf8_lines():
         source.line += 1
         try:
             try:
                 record = decode(line)
             except (ValueError, RecursionError):
-                line = source.as_text(line)
+                line = content.as_text(line)
                 if not line.strip("\ufeff\x1a").strip():
                     continue
                 record = json_values.parse_json(source, line)

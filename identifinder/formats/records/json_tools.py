@@ -1,29 +1,16 @@
 """Sending a JSON record to the reader of the tool that wrote it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from identifinder.document import Document
 from identifinder.errors import InputError
+from identifinder.formats import registry
 from identifinder.formats.io.source import Source
-from identifinder.formats.records import (
-    doccano,
-    hugging_face,
-    jsonl,
-    label_studio,
-    prodigy,
-    spacy_pairs,
-)
+from identifinder.formats.records import jsonl
 from identifinder.formats.records.json_fields import TEXT_NAMES, is_span_list, shown
 
-_READERS: dict[str, Callable[[Source, Any], Document]] = {
-    "jsonl": jsonl.document,
-    "label-studio": label_studio.document,
-    "doccano": doccano.document,
-    "prodigy": prodigy.document,
-    "spacy": spacy_pairs.document,
-    "hugging-face": hugging_face.document,
-}
 _WRAPPERS = ("annotations", "data", "documents", "examples", "records", "rows", "tasks", "items")
 
 
@@ -53,22 +40,19 @@ def _wrapped(source: Source, value: Any) -> list[Any] | None:
 
 
 def _document(source: Source, record: Any) -> Document:
-    forced = source.settings.format
-    tool = forced if forced in _READERS and forced != "jsonl" else _tool(source, record)
-    if tool != "spacy" and not isinstance(record, dict):
+    tools = _tools()
+    name = source.settings.format
+    if name not in tools:
+        name = "spacy" if isinstance(record, list) else None
+    if name != "spacy" and not isinstance(record, dict):
         raise source.error(f"expected a JSON object, not {shown(record)}")
+    name = name or next((name for name in tools if tools[name].claims(source, record)), "jsonl")
     if source.format == "jsonl":
-        source.format = tool
-    return _READERS[tool](source, record)
+        source.format = name
+    document: Document = tools.get(name, jsonl).document(source, record)
+    return document
 
 
-def _tool(source: Source, record: Any) -> str:
-    if not isinstance(record, dict):
-        return "spacy" if isinstance(record, list) else "jsonl"
-    if isinstance(record.get("data"), dict) and "text" not in record:
-        return "label-studio"
-    if prodigy.recognises(record):
-        return "prodigy"
-    if hugging_face.recognises(source, record):
-        return "hugging-face"
-    return "doccano" if doccano.recognises(record) else "jsonl"
+@cache
+def _tools() -> dict[str, Any]:
+    return {each.name: registry.module(each.reader) for each in registry.FORMATS if each.is_record}

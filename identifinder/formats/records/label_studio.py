@@ -24,6 +24,10 @@ _DATA_KEY = "data_key"
 _ADDRESS = re.compile(r"(https?://|s3://|gs://|azure-blob://|/data/)\S+")
 
 
+def claims(source: Source, record: Record) -> bool:
+    return isinstance(record.get("data"), dict) and "text" not in record
+
+
 def document(source: Source, task: Record) -> Document:
     data = task.get("data")
     if not isinstance(data, dict):

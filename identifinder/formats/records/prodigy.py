@@ -12,7 +12,7 @@ _ANSWERS = ("accept", "reject", "ignore")
 _VIEWS_WITHOUT_SPANS = ("classification", "choice", "text", "text_input")
 
 
-def recognises(record: Record) -> bool:
+def claims(source: Source, record: Record) -> bool:
     return record.get("answer") in _ANSWERS and "entities" not in record
 
 

@@ -6,10 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from identifinder.document import Document
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.json_values import from_literal
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import hugging_face, jsonl
-from identifinder.formats.records.json_fields import shown
+from identifinder.formats.records.json_fields import Record, shown
+
+
+def claims(source: Source, record: Record) -> bool:
+    return False  # A pair is the one record that is a list, and is sent here as such.
 
 
 def document(source: Source, pair: Any) -> Document:
@@ -27,9 +32,9 @@ def document(source: Source, pair: Any) -> Document:
     return jsonl.document(source, record)
 
 
-def python_values(source: Source) -> Iterator[Any]:
+def python_values(source: Source, content: Content) -> Iterator[Any]:
     """The items of ``TRAIN_DATA = [...]``. The file is parsed, and never run."""
-    text = source.text()
+    text = content.text()
     try:
         with warnings.catch_warnings(action="ignore"):
             statements = ast.parse(text.lstrip(" \t")).body

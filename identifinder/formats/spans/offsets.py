@@ -89,7 +89,7 @@ def _best_reading(
         expected = unit in (CODE_POINTS, usual_unit)
         if misfit < best[2] and (expected or not misfit.ragged or misfit[:2] < best[2][:2]):
             best = other
-            source.memory["offset_unit"] = unit
+            source.offset_unit = unit
     return best
 
 
@@ -99,7 +99,7 @@ def _units(source: Source, text: str, marks: Sequence[Mark], usual_unit: str) ->
         yield source.settings.offsets
         return
     has_quotes = any(mark.quote is not None for mark in marks)
-    if _ASTRAL.search(text) and source.memory.get("offset_unit", usual_unit) == "utf-16":
+    if _ASTRAL.search(text) and (source.offset_unit or usual_unit) == "utf-16":
         yield "utf-16"
     yield CODE_POINTS
     if not text.isascii():

@@ -1,0 +1,65 @@
+"""Every format that is read or written. A new one is a module, and a line in ``FORMATS``.
+
+A module is imported only when it is needed, and has some of these functions:
+
+- ``recognises(source, content)``: whether a file's start shows this format;
+- ``read(source, content)``: the file's documents;
+- ``claims(source, record)`` and ``document(source, record)``: the same two for one JSON record,
+  in a format whose files ``records.json_records`` takes apart;
+- ``render(documents, output)``: the pieces of a file, as text or bytes.
+"""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+
+class Format(NamedTuple):
+    """
+    Attributes:
+        reader, writer: Modules of this package.
+        suffixes: Those that name the format where content shows nothing, between spaces.
+        hint: A pattern that a file's start must hold for ``recognises`` to be asked. It spares
+            ordinary text the import of every reader. Without one the format is never detected.
+        is_record: Whether it is a shape of JSON record.
+    """
+
+    name: str
+    reader: str | None = None
+    writer: str | None = None
+    suffixes: str = ""
+    hint: str | None = None
+    is_record: bool = False
+
+
+_TAGS = r'(?m)(?:^|[ \t",;|])(?:[Oo]\b|[BISUbi][-_]\w|0\r*$)|[-_][BI]\r*$|-DOCSTART-'
+_CELLS = r"\A\s*+(?:[^\r\n]*+\s++){0,50}?[^\r\n]{0,1000}?(?:\t|[,;|]\S|, [a-z_]+[,\r\n])"
+
+# Files and records are offered to the formats in this order.
+FORMATS = (
+    Format("brat", "markup.brat", "markup.brat", ".ann", r"\AT\d"),
+    Format("label-studio", "records.label_studio", "records.label_studio", is_record=True),
+    Format("prodigy", "records.prodigy", is_record=True),
+    Format("hugging-face", "records.hugging_face", is_record=True),
+    Format("doccano", "records.doccano", is_record=True),
+    Format("spacy", "records.spacy_pairs", is_record=True),
+    Format("jsonl", "records.json_records", "records.jsonl", ".jsonl .json .ndjson", r"[\[{]"),
+    Format("pubtator", "markup.pubtator", None, ".pubtator", r"\|[ta]\|"),
+    Format("conllu", "columns.conllu", None, ".conllu", r"\t"),
+    Format("sgml", "markup.sgml", "markup.sgml", ".sgml .sgm", "<"),
+    Format("csv", "columns.table", "columns.entity_table", ".csv", f"{_TAGS}|{_CELLS}"),
+    Format("tsv", "columns.table", "columns.entity_table", ".tsv"),
+    Format("conll", "columns.conll", "columns.conll", ".conll .iob .iob2 .bio", _TAGS),
+    Format("html", None, "markup.html", ".html .htm"),
+    Format("text", "plain", "markup.highlight"),
+)
+READERS = {format.name: format for format in FORMATS if format.reader}
+WRITERS = {format.name: format for format in FORMATS if format.writer}
+READ_SUFFIXES = {suffix: name for name, each in READERS.items() for suffix in each.suffixes.split()}
+WRITTEN_SUFFIXES = {
+    suffix: name for name, each in WRITERS.items() for suffix in each.suffixes.split()
+}
+
+
+def module(name: str | None) -> Any:
+    """A format's reader or writer."""
+    return import_module(f"identifinder.formats.{name}")
