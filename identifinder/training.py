@@ -20,6 +20,7 @@ from identifinder.support.progress import announce
 from identifinder.tagger.always_tag import NameLists, checked_lists
 from identifinder.tagger.model_file import MOST_LABELS, Contents, Description, name_key
 from identifinder.tagger.tagger import Tagger, load
+from identifinder.text import rules
 from identifinder.text.case import CASES, recase
 from identifinder.text.vocabulary import folded_words
 
@@ -103,6 +104,7 @@ def train(
         preset=preset,
         labels=labels,
         case=case,
+        scanner=rules.VERSION,
         bias=bias,
         calibration=(calibration.slope, calibration.intercept),
         held_out_f1=round(assessment.f1, 4) if assessment else None,

@@ -61,6 +61,21 @@ def table_of(keys: Keys, rows: Counts | None = None) -> Keys:
     return table
 
 
+def plain_table(rows: dict[str, int]) -> Keys:
+    """A table from the ``hash_codes`` of a few words, made with no kernel so that a module can."""
+    table, multiplier = empty_table(2 * len(rows)), int(_MULTIPLIER)
+    for word, row in rows.items():
+        key = int(EMPTY_KEY)
+        for character in word:
+            key = (key ^ ord(character)) * multiplier % (1 << 64)
+            key ^= key >> 32
+        slot = key % len(table)
+        while table[slot, 1]:
+            slot = (slot + 1) % len(table)
+        table[slot] = key, row + 1
+    return table
+
+
 def sieve_of(keys: Keys) -> Bytes:
     """A bit for each key, in little enough memory to be tested at every token."""
     sieve = np.zeros(2 << len(keys).bit_length(), np.uint8)

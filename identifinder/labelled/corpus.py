@@ -12,6 +12,7 @@ from identifinder.errors import warn
 from identifinder.kernels.tables import distinct, mix_all
 from identifinder.support.arrays import Array, Indices, Mask, bounds_of, owners_of
 from identifinder.text import scanner
+from identifinder.text.repair import in_copy, in_text
 from identifinder.text.scanner import Regions, Tokens, scan, scan_regions
 from identifinder.text.vocabulary import Words, vocabulary
 
@@ -104,8 +105,9 @@ class Corpus:
 
 def build_corpus(documents: Sequence[Document], labels: Sequence[str]) -> Corpus:
     """Tokens are cut at the edges of entities, and no sentence ends inside one."""
-    tokens = whole = scan(documents)
-    entities, gaps = _spans(documents, labels, tokens.offsets)
+    tokens = whole = scan(documents, repaired=True)
+    entities, gaps = _spans(documents, labels, in_text(tokens.edits, tokens.offsets))
+    entities[:, :2], gaps = in_copy(tokens.edits, entities[:, :2]), in_copy(tokens.edits, gaps)
     tokens = _join_sentences(_cut_tokens(tokens, entities[:, :2].ravel()), entities)
     cut = np.ones(len(tokens.starts), np.bool_)
     cut[np.searchsorted(tokens.starts, whole.starts)] = False
@@ -171,12 +173,12 @@ def _cut_tokens(tokens: Tokens, edges: Array) -> Tokens:
     spans = np.empty((len(tokens.starts) + len(cuts), 3), np.int32)
     starts = spans[:, scanner.START] = np.sort(np.append(tokens.starts, cuts))
     spans[:, scanner.END] = np.sort(np.append(tokens.ends, cuts))
-    spans[:, scanner.ROLE] = scanner.GIVEN_SENTENCES
+    spans[:, scanner.ROLE] = scanner.GIVEN_SENTENCES | scanner.WHOLE_TOKEN
     openings = np.searchsorted(starts, tokens.starts[tokens.sentence_bounds[:-1]])
     spans[openings, scanner.ROLE] |= scanner.OPENS_SENTENCE
     regions = Regions(spans, np.searchsorted(starts, tokens.offsets).astype(np.int32))
     cut = scan_regions(tokens.codes, tokens.characters, tokens.offsets, regions)
-    return cut._replace(glued=np.isin(cut.starts, tokens.starts[tokens.glued]))
+    return cut._replace(glued=np.isin(cut.starts, tokens.starts[tokens.glued]), edits=tokens.edits)
 
 
 def _join_sentences(tokens: Tokens, entities: Array) -> Tokens:

@@ -9,7 +9,7 @@ from identifinder.support.arrays import Indices, Keys, bounds_of, owners_of
 from identifinder.text import characters as ch
 from identifinder.text.case import recase_text
 from identifinder.text.phrases import Phrases, match_all, phrases_of, with_and_without_stop
-from identifinder.text.scanner import Tokens
+from identifinder.text.scanner import Tokens, text_spans
 from identifinder.text.vocabulary import vocabulary
 
 NameLists = Mapping[str, Iterable[str]]
@@ -34,21 +34,24 @@ class NameList:
     Args:
         entries: Names, each with its label's number.
         case: The case into which the model puts its text, if it does.
+        version: Of the scanner's rules.
     """
 
-    def __init__(self, entries: Sequence[tuple[str, int]], case: str | None) -> None:
+    def __init__(self, entries: Sequence[tuple[str, int]], case: str | None, version: int) -> None:
         if case:
             entries = [(recase_text(name, case), label) for name, label in entries]
         self._small, self._capitalised = (
-            _phrases([entry for entry in entries if (entry[0] == entry[0].lower()) == small])
+            _phrases(
+                [entry for entry in entries if (entry[0] == entry[0].lower()) == small], version
+            )
             for small in (True, False)
         )
 
-    def find(self, texts: Sequence[str], tokens: Tokens) -> list[Row]:
+    def find(self, tokens: Tokens) -> list[Row]:
         """The leftmost and longest matches, in order."""
         ids, _, words = vocabulary(tokens)
         folded: Keys = words.folded_keys[ids]
-        bounds = _paragraph_bounds(texts, tokens)
+        bounds = _paragraph_bounds(tokens)
         capitalised = match_all(self._capitalised, folded, bounds)
         firsts, stops, _ = capitalised.T
         capitals = bounds_of(words.form_keys[ids] != folded)
@@ -62,20 +65,20 @@ class NameList:
                 free = stop
         firsts, stops, values = np.array(kept, np.int32).reshape(-1, 3).T
         documents = np.searchsorted(tokens.offsets, tokens.starts[firsts], "right") - 1
-        offsets = tokens.offsets[documents]
-        columns = documents, tokens.starts[firsts] - offsets, tokens.ends[stops - 1] - offsets
-        return list(zip(*(column.tolist() for column in (*columns, values - 1)), strict=True))
+        spans = text_spans(tokens, documents, tokens.starts[firsts], tokens.ends[stops - 1])
+        columns = documents, *spans, values - 1
+        return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
-def _paragraph_bounds(texts: Sequence[str], tokens: Tokens) -> Indices:
+def _paragraph_bounds(tokens: Tokens) -> Indices:
     """A listed name may hold a full stop, so only a blank line or a text's end cuts it off."""
-    joined = "\0".join(texts)
+    joined = ch.decode(tokens.codes)
     firsts = tokens.sentence_bounds[1:-1]
     gaps = zip(tokens.ends[firsts - 1].tolist(), tokens.starts[firsts].tolist(), strict=True)
     blank = [len(f"{joined[start:end]}.".splitlines()) > 2 for start, end in gaps]
     return np.union1d(firsts[np.array(blank, bool)], tokens.sentence_bounds[tokens.document_bounds])
 
 
-def _phrases(entries: Sequence[tuple[str, int]]) -> Phrases:
-    names, sources = with_and_without_stop([name for name, _ in entries])
-    return phrases_of(names, np.array([label + 1 for _, label in entries])[sources])
+def _phrases(entries: Sequence[tuple[str, int]], version: int) -> Phrases:
+    names, sources = with_and_without_stop([name for name, _ in entries], version)
+    return phrases_of(names, np.array([label + 1 for _, label in entries])[sources], version)

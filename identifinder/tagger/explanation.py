@@ -14,6 +14,7 @@ from identifinder.kernels.jit import kernel
 from identifinder.support.arrays import Doubles, Indices, Mask, Scores
 from identifinder.tagger.model_file import Contents
 from identifinder.text.case import recase_text
+from identifinder.text.repair import in_text
 from identifinder.text.scanner import scan
 from identifinder.text.vocabulary import vocabulary
 from identifinder.text.words import FIRST_WORD, INIT_CAP, WORD_FEATURES
@@ -51,7 +52,9 @@ class _Path(NamedTuple):
 
 def explain(contents: Contents, text: str) -> Iterator[TokenExplanation]:
     described = contents.description
-    tokens = scan([recase_text(text, described.case) if described.case else text])
+    recased = recase_text(text, described.case) if described.case else text
+    tokens = scan([recased], described.scanner, repaired=True)
+    starts, ends = in_text(tokens.edits, tokens.starts), in_text(tokens.edits, tokens.ends)
     search = search_batch(contents.model, tokens, bias=described.bias, record=True)
     explanation = contents.model.explain(tokens)
     ids, _, words = vocabulary(tokens)
@@ -79,7 +82,7 @@ def explain(contents: Contents, text: str) -> Iterator[TokenExplanation]:
                 choices.append(
                     Choice(labels[path.classes[place]], bool(path.opens[place]), shares, score)
                 )
-            start, end = int(tokens.starts[token]), int(tokens.ends[token])
+            start, end = int(starts[token]), int(ends[token])
             feature = int(words.features[ids[token]])
             yield TokenExplanation(
                 sentence,

@@ -14,6 +14,7 @@ from identifinder.presets import PRESETS, resolved
 from identifinder.quantities import Language
 from identifinder.support.arrays import Keys
 from identifinder.support.container import Arrays, Metadata, checked_array
+from identifinder.text import rules
 
 KIND = "model"
 MOST_LABELS = 200
@@ -25,6 +26,7 @@ class Description(msgspec.Struct, frozen=True, kw_only=True):
     preset: str
     labels: Annotated[tuple[str, ...], msgspec.Meta(max_length=MOST_LABELS)]
     case: Literal["lower", "upper", "speech"] | None = None
+    scanner: Annotated[int, msgspec.Meta(ge=1, le=rules.VERSION)] = 1  # see rules.VERSION
     bias: Annotated[float, msgspec.Meta(ge=-100, le=100)] = 0.0
     calibration: tuple[float, float] = (1.0, 0.0)
     held_out_f1: float | None = None

@@ -35,7 +35,8 @@ from identifinder.tagger.user_rules import UserRules, check_labels, matching_lab
 from identifinder.tagger.worker import SHORT_TEXT, Worker
 from identifinder.text.batching import Passage, batches, in_order
 from identifinder.text.case import recase_text
-from identifinder.text.scanner import Tokens, scan
+from identifinder.text.repair import in_text
+from identifinder.text.scanner import Tokens, scan, text_spans
 
 SHIPPED = ("en", "es")
 _MOST_RECALL = 20
@@ -97,7 +98,8 @@ class Tagger:
             worker = self._take_worker()
             entities = worker.entities(text)
             self._idle_workers.append(worker)
-            return Document(text, entities)
+            if entities is not None:
+                return Document(text, entities)
         return next(results.documents(self._run([text], confidence, min_confidence, recall, 1)))
 
     def tag_many(
@@ -146,10 +148,13 @@ class Tagger:
         tokens = self._scan([text])
         posteriors = self._search(tokens, posteriors=True).posteriors
         if isinstance(text, str) or text.tokens is None:
-            return posteriors
-        starts, ends = np.array(text.tokens, np.int64).reshape(-1, 2).T
-        firsts = np.searchsorted(tokens.starts, starts)
-        written = firsts < np.searchsorted(tokens.starts, ends)
+            # The model may have older rules, or have read a repaired text.
+            asked = tokens if self._description.case == "speech" else scan([text])
+            starts, ends = in_text(asked.edits, asked.starts), in_text(asked.edits, asked.ends)
+        else:
+            starts, ends = np.array(text.tokens, np.int64).reshape(-1, 2).T
+        firsts = np.searchsorted(in_text(tokens.edits, tokens.ends), starts, "right")
+        written = firsts < np.searchsorted(in_text(tokens.edits, tokens.starts), ends)
         rows = np.zeros((len(starts), posteriors.shape[1]), np.float32)
         rows[written], rows[~written, 0] = posteriors[firsts[written]], 1
         return rows
@@ -248,8 +253,7 @@ class Tagger:
         if sure is not None:
             names, sure = names[sure >= min_confidence], sure[sure >= min_confidence]
         documents, starts, ends, classes = names.T
-        offsets = tokens.offsets[documents].astype(np.int64)
-        starts, ends = starts - offsets, ends - offsets
+        starts, ends = text_spans(tokens, documents, starts, ends)
         spans = Spans(
             documents, starts, ends, classes - 1, sure if confidence else None, self._labels
         )
@@ -264,7 +268,7 @@ class Tagger:
                 else msgspec.structs.replace(item, text=recase_text(item.text, case))
                 for item in texts
             ]
-        return scan(texts)
+        return scan(texts, self._description.scanner, repaired=True)
 
     def _search(self, tokens: Tokens, **wanted: Any) -> Search:
         worker = self._take_worker()
@@ -276,12 +280,7 @@ class Tagger:
         try:
             return self._idle_workers.pop()
         except IndexError:
-            return Worker(
-                self._contents.model,
-                self._description.labels,
-                self._description.bias,
-                self._quantities,
-            )
+            return Worker(self._contents.model, self._description, self._quantities)
 
 
 def _from_bytes(content: bytes) -> Tagger:

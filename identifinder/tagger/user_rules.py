@@ -51,8 +51,10 @@ class UserRules:
             for name in names
         ]
         unwanted = [(name.lower(), 0) for name in description.never_tag]
-        self._always = NameList(listed, description.case) if listed else None
-        self._never = NameList(unwanted, description.case) if unwanted else None
+        self._always = NameList(listed, description.case, description.scanner) if listed else None
+        self._never = (
+            NameList(unwanted, description.case, description.scanner) if unwanted else None
+        )
         self._patterns = [
             (_compiled(pattern), labels.index(label)) for label, pattern in description.patterns
         ]
@@ -62,15 +64,14 @@ class UserRules:
 
     def find(self, items: Sequence[str | Document], tokens: Tokens) -> tuple[list[Row], list[Row]]:
         """The spans that must be tagged, which may overlap, and those that must not."""
-        texts = [item if isinstance(item, str) else item.text for item in items]
-        unwanted = self._never.find(texts, tokens) if self._never else []
+        unwanted = self._never.find(tokens) if self._never else []
         matched = [
             (document, *span, label)
             for pattern, label in self._patterns
             for document, item in enumerate(items)
             for span in _matches(pattern, item)
         ]
-        wanted = self._always.find(texts, tokens) if self._always else []
+        wanted = self._always.find(tokens) if self._always else []
         return wanted + [row for row in matched if not _lies_within(row, unwanted)], unwanted
 
     def apply(self, items: Sequence[str | Document], tokens: Tokens, spans: Spans) -> Spans:

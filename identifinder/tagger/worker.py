@@ -7,6 +7,7 @@ from identifinder.decoding.search import Search, new_search
 from identifinder.document import Entity
 from identifinder.kernels.jit import specialised
 from identifinder.quantities.finder import Quantities, ShortTexts
+from identifinder.tagger.model_file import Description
 from identifinder.text import characters as ch
 from identifinder.text.scanner import END, Regions, Tokens, fill_tokens, room_for_tokens
 
@@ -16,11 +17,12 @@ SHORT_TEXT = 1000
 
 class Worker:
     def __init__(
-        self, model: Model, labels: tuple[str, ...], bias: float, quantities: Quantities | None
+        self, model: Model, description: Description, quantities: Quantities | None
     ) -> None:
         self._model = model
-        self._labels = ("", *labels)
-        self._bias = bias
+        self._labels = ("", *description.labels)
+        self._bias = description.bias
+        self._table = ch.table_of_version(description.scanner)
         self._quantities = quantities
         self._decoder = model.decoder(SHORT_TEXT)
         self._short: Search | None = None
@@ -30,15 +32,17 @@ class Worker:
             self._decoder = self._model.decoder(2 * longest)
         return search_batch(self._model, tokens, self._decoder, bias=self._bias + recall, **wanted)
 
-    def entities(self, text: str) -> list[Entity]:
-        """The names in a text shorter than ``SHORT_TEXT``."""
+    def entities(self, text: str) -> list[Entity] | None:
+        """The names in a text shorter than ``SHORT_TEXT``, or None if it may need repair."""
         search = self._short or self._prepare_for_short_texts()
         tokens = self._tokens
         encoded = text.encode("utf-32-le", "surrogatepass")
         self._code_bytes[: len(encoded)] = encoded
         self._regions.spans[0, END] = len(text)
-        if not text.isascii():
-            ch.table_for(text, tokens.codes[: len(text)])
+        if not text.isascii() or "&" in text or "\n" in text:
+            tokens.codes[len(text)] = 0
+            if ch.survey(tokens.codes[: len(text) + 1], self._table):
+                return None
         token_count = self._scan(tokens, self._regions)
         count = self._decode(self._decoder.state, tokens, search)
         merged = self._rules and self._rules.entities(text, token_count, search.names[:count])
@@ -53,7 +57,7 @@ class Worker:
     def _prepare_for_short_texts(self) -> Search:
         codes = np.zeros(SHORT_TEXT, np.uint32)
         self._code_bytes = codes.data.cast("B")
-        self._tokens = room_for_tokens(codes, ch.table_for("", codes), np.zeros(2, np.int32))
+        self._tokens = room_for_tokens(codes, self._table, np.zeros(2, np.int32))
         self._regions = Regions(np.zeros((1, 3), np.int32), np.arange(2, dtype=np.int32))
         search = new_search(
             self._model.class_count,

@@ -1,11 +1,13 @@
 """Character tables for compiled code, taken from the classes in ``rules``."""
 
 import unicodedata
+from functools import cache
 
 import numpy as np
 
-from identifinder.kernels.jit import kernel
-from identifinder.support.arrays import Codes, Mask
+from identifinder.kernels.blocks import BLOCK, between, block_at
+from identifinder.kernels.jit import inlined, kernel, trailing_zeros
+from identifinder.support.arrays import Codes, Indices
 from identifinder.text import rules
 
 SPACE = 1 << 0
@@ -27,6 +29,10 @@ CLOSER = 1 << 15
 LINE_BREAK = 1 << 16
 INVISIBLE = 1 << 17
 IDEOGRAPH = 1 << 18
+VOWEL = 1 << 19
+# Every character that a table knows has the first, and from version 2 of the rules the second.
+KNOWN = 1 << 20
+REVISED = 1 << 21
 
 ALPHANUMERIC = LETTER | DIGIT
 WORD_CHARACTER = LETTER | DIGIT | MARK
@@ -52,6 +58,7 @@ _PATTERNS = {
     LINE_BREAK: rules.LINE_BREAK,
     INVISIBLE: r"[\p{Cf}\p{Variation_Selector}]",
     IDEOGRAPH: rules.IDEOGRAPH,
+    VOWEL: rules.VOWEL,
 }
 # Typographic variants that are spelled as one character inside the model.
 _PLAIN = {"'": "‘’‚\u02bc", '"': "“”„«»", "-": "‐‑‒–−"}
@@ -60,10 +67,8 @@ _PLAIN = {"'": "‘’‚\u02bc", '"': "“”„«»", "-": "‐‑‒–−"}
 COLUMNS = 3
 KIND, PLAIN, FOLDED = range(COLUMNS)
 
-_ASCII = 128
-_STRIDE = 64
-_TABLE = np.zeros((0x110000, COLUMNS), np.uint32)
-_filled = np.zeros(len(_TABLE), np.bool_)
+_ASCII = "".join(map(chr, range(128)))
+_ALL_BUT_LAST = (1 << (BLOCK - 1)) - 1
 
 
 def encode(text: str) -> Codes:
@@ -81,36 +86,74 @@ def table_for(text: str, codes: Codes) -> Codes:
 
     Characters are filled in when first met: all of Unicode would take longer than loading a model.
     """
-    if not _filled[0]:
-        _fill(np.arange(_ASCII, dtype=np.uint32))
-    if not text.isascii() and _any_unfilled(codes, _filled):
-        _fill(np.array(list(set(codes[~_filled[codes]].tolist())), np.uint32))
-    return _TABLE
+    table = table_of_version(rules.VERSION)
+    if not text.isascii():
+        survey(codes, table)
+    return table
+
+
+def survey(codes: Codes, table: Codes) -> list[int]:
+    """Fill ``table`` in for ``codes``, and list the places where damage may start."""
+    places = np.empty(len(codes), np.int32)
+    noted = places[: note_unusual(codes, table, len(codes) - 1, places)]
+    if len(noted) and (new := table[codes[noted], KIND] == 0).any():
+        learn(table, decode(np.array(list(set(codes[noted[new]].tolist())), np.uint32)))
+        noted = places[: note_unusual(codes, table, len(codes) - 1, places)]
+    return noted.tolist()
 
 
 @kernel
-def _any_unfilled(codes: Codes, filled: Mask) -> bool:
-    for start in range(0, len(codes), _STRIDE):
-        stretch, bits = codes[start : start + _STRIDE], np.uint32(0)
-        for position in range(np.uint64(len(stretch))):
-            bits |= stretch[position]
-        for position in range(len(stretch) if bits >= _ASCII else 0):
-            if not filled[stretch[position]]:
-                return True
-    return False
+def note_unusual(codes: Codes, table: Codes, length: int, places: Indices) -> int:
+    """List the characters that are new to the table or may be damage, and count them."""
+    count = 0
+    for first in range(0, length, BLOCK - 1):
+        block = block_at(codes, first)
+        hyphens = between(block, ord("-"), ord("-")) & between(block, 1, ord(" ")) >> 1
+        found = hyphens | between(block, ord("&"), ord("&")) | between(block, 0x80, 0xFF)
+        found &= _ALL_BUT_LAST >> max(first + BLOCK - 1 - length, 0)
+        while found:
+            place = places[count] = first + trailing_zeros(found)
+            count += table[codes[place], KIND] == 0 or _is_suspect(codes, place)
+            found &= found - 1
+    return count
 
 
-def _fill(codes: Codes) -> None:
-    text = "".join(map(chr, codes.tolist()))
-    rows = np.zeros((len(codes), COLUMNS), np.uint32)
+@inlined
+def _is_suspect(codes: Codes, place: int) -> bool:
+    """A quick test that passes all that ``repair`` mends, and little else."""
+    code, after = codes[place], codes[place + 1]
+    if code == ord("&"):
+        return bool(after > ord(" "))
+    if code == ord("-") or code == 0xAD or code == 0x2010:
+        return bool(0 < after < ord(" ") or (after == ord(" ") and codes[place + 2] <= ord(" ")))
+    misread = 0x80 <= after < 0xC0 or 0x152 <= after <= 0x2DC or 0x2013 <= after <= 0x2122
+    return bool(0xFB00 <= code <= 0xFFE6 or (0xC2 <= code <= 0xF0 and misread))
+
+
+@cache
+def table_of_version(version: int) -> Codes:
+    table = np.zeros((0x110000, COLUMNS), np.uint32)
+    table[0, KIND] = REVISED * (version > 1)
+    _fill(table, _ASCII)
+    return table
+
+
+def learn(table: Codes, text: str) -> None:
+    if new := [character for character in set(text) if not table[ord(character), KIND]]:
+        _fill(table, "".join(new))
+
+
+def _fill(table: Codes, text: str) -> None:
+    kinds = np.full(len(text), KNOWN | table[0, KIND] & REVISED, np.uint32)
     for kind, pattern in _PATTERNS.items():
         for match in rules.compiled(f"{pattern}+").finditer(text):
-            rows[match.start() : match.end(), KIND] |= kind
+            kinds[match.start() : match.end()] |= kind
     plain = text.translate({ord(c): same for same, variants in _PLAIN.items() for c in variants})
-    rows[:, PLAIN] = [ord(character) for character in plain]
-    rows[:, FOLDED] = [ord(_folded(character)) for character in plain]
-    _TABLE[codes] = rows
-    _filled[codes] = True
+    codes = encode(text)[:-1]
+    table[codes, PLAIN] = encode(plain)[:-1]
+    table[codes, FOLDED] = [ord(_folded(character)) for character in plain]
+    # Last, since another thread takes it to mean that the row is ready.
+    table[codes, KIND] = kinds
 
 
 def _folded(character: str) -> str:

@@ -17,6 +17,7 @@ from identifinder.kernels.tables import (
     table_of,
 )
 from identifinder.support.arrays import Array, Bytes, Indices, Keys, owners_of, signed
+from identifinder.text.rules import VERSION
 from identifinder.text.scanner import scan
 from identifinder.text.vocabulary import vocabulary
 
@@ -33,9 +34,9 @@ class Phrases(NamedTuple):
     sieve: Bytes
 
 
-def phrase_keys(phrases: Sequence[str]) -> tuple[Keys, Keys]:
+def phrase_keys(phrases: Sequence[str], version: int = VERSION) -> tuple[Keys, Keys]:
     """The key of each phrase, and those of all their beginnings. A blank phrase has EMPTY_KEY."""
-    tokens = scan(phrases)
+    tokens = scan(phrases, version, repaired=True)
     ids, _, words = vocabulary(tokens)
     bounds = tokens.sentence_bounds[tokens.document_bounds]
     owners = owners_of(bounds)
@@ -49,13 +50,13 @@ def phrase_keys(phrases: Sequence[str]) -> tuple[Keys, Keys]:
     return whole, beginnings
 
 
-def with_and_without_stop(names: Sequence[str]) -> tuple[list[str], Array]:
+def with_and_without_stop(names: Sequence[str], version: int = VERSION) -> tuple[list[str], Array]:
     """Add "Acme Inc." for "Acme Inc" and the reverse, as a last word can take a full stop in.
 
     Also returns the place in ``names`` that each came from.
     """
     others = [name[:-1] if name.endswith(".") else f"{name}." for name in names]
-    tokens = scan([*names, *others])
+    tokens = scan([*names, *others], version, repaired=True)
     lengths = np.diff(tokens.sentence_bounds[tokens.document_bounds]).reshape(2, -1)
     alike = np.flatnonzero(lengths[0] == lengths[1])
     return [*names, *(others[index] for index in alike)], np.append(np.arange(len(names)), alike)
@@ -71,8 +72,8 @@ def index_phrases(keys: Keys, values: Indices) -> Phrases:
     return Phrases(table_of(keys), keys, values, sieve_of(keys))
 
 
-def phrases_of(phrases: Sequence[str], values: Array) -> Phrases:
-    whole, beginnings = phrase_keys(phrases)
+def phrases_of(phrases: Sequence[str], values: Array, version: int = VERSION) -> Phrases:
+    whole, beginnings = phrase_keys(phrases, version)
     prefixes = np.full(len(beginnings), PREFIX)
     return phrase_table(np.append(whole, beginnings), np.append(values, prefixes))
 

@@ -7,6 +7,10 @@ The compiled scanner builds its character tables from these classes, and is test
 from functools import cache
 from typing import Any
 
+# A model keeps the version that it was trained with. Version 2 adds elisions, ordinals and more
+# abbreviations, ends a sentence at a tab, and reads through ``repair``.
+VERSION = 2
+
 SPACE = r"[\p{White_Space}\p{Cc}\u200b\ufeff]"
 # What stays with the character before it: accents, joiners, soft hyphens, skin tones.
 MARK = r"[[\p{M}\p{Cf}\p{Emoji_Modifier}\uff9e\uff9f]--[\u200b\ufeff]]"
@@ -27,141 +31,66 @@ URL_TRAILER = r"[.,;:!?'’)\]}]"
 SENTENCE_END = r"[.!?…。！？।؟]"
 CLOSER = r"[\p{Pe}\p{Pf}\"']"
 LINE_BREAK = r"[\n\r\v\f\x85\u2028\u2029]"
+VOWEL = r"[aeiouyhàâäæéèêëìíîïòóôöœùúûüAEIOUYHÀÂÄÆÉÈÊËÌÍÎÏÒÓÔÖŒÙÚÛÜ]"
+# What the scanner puts after a given token, which needs no context to be taken as one.
+END_OF_GIVEN = "\x01"
 
 URL_OPENINGS = ("http://", "https://", "ftp://", "www.")
 CLITICS = ("s", "d", "m", "re", "ve", "ll")
 
+
+def _words(listed: str) -> list[str]:
+    return listed.split()
+
+
 # These keep their full stop in any case, and a name may follow them.
-TITLES = [
-    "mr",
-    "mrs",
-    "ms",
-    "messrs",
-    "dr",
-    "drs",
-    "prof",
-    "gen",
-    "lt",
-    "col",
-    "maj",
-    "sgt",
-    "capt",
-    "cmdr",
-    "adm",
-    "cpl",
-    "pvt",
-    "brig",
-    "gov",
-    "sen",
-    "sens",
-    "rep",
-    "reps",
-    "rev",
-    "hon",
-    "pres",
-    "supt",
-    "atty",
-    "st",
-    "mt",
-    "ft",
-    "vs",
-    "sr",
-    "sra",
-    "srta",
-    "sres",
-    "dra",
-    "lic",
-    "ing",
-    "gral",
-    "sta",
-    "sto",
-    "dña",
-    "avda",
-]
+TITLES = _words("""
+    mr mrs ms messrs dr drs prof gen lt col maj sgt capt cmdr adm cpl pvt brig gov sen sens rep
+    reps rev hon pres supt atty st mt ft vs sr sra srta sres dra lic ing gral sta sto dña avda
+""")
 # These keep it too, but may end a sentence.
-ABBREVIATIONS = [
-    "inc",
-    "corp",
-    "co",
-    "ltd",
-    "bros",
-    "jr",
-    "esq",
-    "dept",
-    "univ",
-    "assn",
-    "ave",
-    "blvd",
-    "rd",
-    "hwy",
-    "etc",
-    "approx",
-    "vol",
-    "pp",
-    "ext",
-    "tel",
-    "jan",
-    "feb",
-    "apr",
-    "jun",
-    "jul",
-    "aug",
-    "sep",
-    "sept",
-    "oct",
-    "nov",
-    "dec",
-    "tues",
-    "thu",
-    "thur",
-    "thurs",
-    "fri",
-    "ala",
-    "ariz",
-    "calif",
-    "colo",
-    "conn",
-    "fla",
-    "kan",
-    "ky",
-    "md",
-    "mich",
-    "minn",
-    "neb",
-    "nev",
-    "okla",
-    "tenn",
-    "vt",
-    "wis",
-    "wyo",
-    "cía",
-    "ud",
-    "uds",
-    "pág",
-    "núm",
-    "ene",
-    "abr",
-    "dic",
-]
+ABBREVIATIONS = _words("""
+    inc corp co ltd bros jr esq dept univ assn ave blvd rd hwy etc approx vol pp ext tel jan feb
+    apr jun jul aug sep sept oct nov dec tues thu thur thurs fri ala ariz calif colo conn fla
+    kan ky md mich minn neb nev okla tenn vt wis wyo cía ud uds pág núm ene abr dic
+""")
 # Without a capital these are ordinary words.
-CAPITALISED_ABBREVIATIONS = [
-    "Mass",
-    "Ill",
-    "Wash",
-    "Miss",
-    "Ore",
-    "Pa",
-    "Va",
-    "Ga",
-    "La",
-    "Mo",
-    "Del",
-    "Ind",
-    "Ark",
-    "Mont",
-    "Mar",
-    "Fig",
-]
+CAPITALISED_ABBREVIATIONS = _words("""
+    Mass Ill Wash Miss Ore Pa Va Ga La Mo Del Ind Ark Mont Mar Fig
+""")
+
+# The rest came with version 2. One set serves all languages, so none is a common word of another.
+MORE_TITLES = _words("""
+    mx revd cllr insp lieut pfc spc hrn frl dipl mme mlle mgr ste srs sras dres arq excmo excma
+    ilmo ilma exmo exma profa
+""")
+MORE_ABBREVIATIONS = _words("""
+    figs eq cf viz pty bzw usw vgl ggf evtl inkl zzgl sog geb gest bspw bzgl ehem mio mrd jh jhd
+    nr okt janv févr fév avr juil déc cie éd ltda fls págs aprox dpto admón fev
+""")
+# Only as they are spelled here.
+SPELLED_ABBREVIATIONS = _words("""
+    al ca Ca Hr Fr Hl Abs Bd bd Dez med MM Pr Av av env Cia Det Amb Dep Des Min Rel Cel Pe Eng
+""")
+# Only before a number.
+NUMBERING_ABBREVIATIONS = _words("""
+    nos art arts rs fl fig sec ch chap cap op
+""")
+# French and Italian words that lose their vowel to an apostrophe, which stays with them.
+ELISIONS = _words("""
+    c d j l m n s t qu jusqu lorsqu puisqu quoiqu un all dall dell nell sull coll quell quest
+    anch dov com senz tutt
+""")
+# In German a number with a full stop is an ordinal after the first of these, or before the second.
+BEFORE_ORDINALS = _words("""
+    der die das dem den des am im vom zum zur beim ins ihr ihre ihrem ihren ihrer seine seinem
+    seinen seiner jeden
+""")
+AFTER_ORDINALS = _words("""
+    Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember
+    Okt Dez Jahrhundert Jahrhunderts Jahrtausend Jh FC Liga Bundesliga Spieltag Platz Mal Klasse
+    Weltkrieg Geburtstag und bis oder
+""")
 
 
 def _any_case(words: list[str] | tuple[str, ...]) -> str:
@@ -183,6 +112,23 @@ _JOINER = f"""(?:
 _URL_CHARACTER = f"[^{SPACE}{URL_STOP}]"
 _INITIAL = f"[{UPPER}{LOWER}]{MARK}?"
 
+_GAP = r"[ \xa0\n]"
+_GIVEN = f"\\x{ord(END_OF_GIVEN):02x}"
+
+_ADDED_TOKEN = f"""
+      (?!D{APOSTROPHE}{UPPER})(?:{_any_case(ELISIONS)}){APOSTROPHE}  # l', not D'Angelo
+      (?={VOWEL}|{DIGIT}|{_GIVEN})
+    | (?: {_any_case(MORE_TITLES + MORE_ABBREVIATIONS)}
+        | {"|".join(SPELLED_ABBREVIATIONS)}
+        | [A-Za-zÀ-ÖØ-öø-þ]*[sS]tr                           # Hauptstr.
+      ) \\.(?![{LETTER}{DIGIT}{MARK}.])
+    | (?:{_any_case(MORE_TITLES)})(?<={LOWER})\\.(?={UPPER}{LOWER})
+    | (?:{_any_case(NUMBERING_ABBREVIATIONS)}|No)\\.(?={_GAP}{DIGIT}|{_GIVEN})
+    | [IVX]{{2,5}}\\.(?={_GAP}{LOWER}|{_GIVEN})              # Ludwig XIV. war
+    | [0-9]{{1,3}}\\.(?={_GAP}(?:{"|".join(AFTER_ORDINALS)})(?!{LETTER})|{_GIVEN})
+    | (?<=(?<!{LETTER})(?<!(?<!{LETTER})[Ii]{_GAP})(?:{_any_case(BEFORE_ORDINALS)}){_GAP})
+      [0-9]{{1,3}}\\.(?={_GAP}{_ALPHANUMERIC})                # am 3. Tag, not "I am 25. We"
+"""
 _TOKEN = f"""
       (?:{_any_case(URL_OPENINGS)})
       (?:{URL_TRAILER}*+{_URL_CHARACTER})+
@@ -208,5 +154,5 @@ def compiled(pattern: str) -> Any:
     return regex.compile(pattern, regex.VERSION1)
 
 
-def token_pattern() -> Any:
-    return compiled(f"(?x){_TOKEN}")
+def token_pattern(version: int = VERSION) -> Any:
+    return compiled(f"(?x){_ADDED_TOKEN}|{_TOKEN}" if version > 1 else f"(?x){_TOKEN}")

@@ -8,20 +8,19 @@ import numpy as np
 
 from identifinder.document import Document, document_error
 from identifinder.kernels.jit import inlined, kernel
-from identifinder.kernels.tables import EMPTY_KEY, hash_codes, mix
 from identifinder.support.arrays import Array, Bytes, Codes, Indices, Keys, Mask, bounds_of, signed
 from identifinder.text import characters as ch
+from identifinder.text import rules
+from identifinder.text.repair import NO_EDITS, in_copy, in_text, repair
 from identifinder.text.sentences import LONG_LINE, SHORT_LINE, SPARE_ROOM
-from identifinder.text.token_end import FULL_STOP, kind_at, may_end_sentence, token_end
+from identifinder.text.token_end import END_OF_GIVEN, FULL_STOP, kind_at, may_end_sentence
+from identifinder.text.token_runs import AFTER_SPACES, STOPS, Found, scan_stretch
 
 # What a region is: a stretch of raw text, or one given token.
 WHOLE_TOKEN = 1
 OPENS_SENTENCE = 2
 GIVEN_SENTENCES = 4
 START, END, ROLE = range(3)
-
-# Beside its case, a token that a sentence might start at, or end with.
-_AFTER_SPACES, _STOPS = 1, 2
 
 
 class Tokens(NamedTuple):
@@ -40,6 +39,7 @@ class Tokens(NamedTuple):
     sentence_bounds: Indices  # [sentence + 1] into the tokens
     sentence_case: Bytes  # [sentence] which of characters.UPPER and LOWER occur in it
     document_bounds: Indices  # [document + 1] into the sentences
+    edits: Indices = NO_EDITS  # how codes differs in length from the texts; see text_spans
 
 
 class Regions(NamedTuple):
@@ -49,20 +49,36 @@ class Regions(NamedTuple):
     bounds: Indices  # [document + 1] into the regions
 
 
-def scan(documents: Sequence[str | Document]) -> Tokens:
-    """Tokenise a batch of under 2**31 characters. A document's entities play no part."""
+def scan(
+    documents: Sequence[str | Document], version: int = rules.VERSION, *, repaired: bool = False
+) -> Tokens:
+    """Tokenise a batch of under 2**31 characters. A document's entities play no part.
+
+    Positions in ``repaired`` codes are not those of the texts: ``text_spans`` converts them.
+    """
     texts = [item if isinstance(item, str) else item.text for item in documents]
     joined = "\0".join(texts)
-    codes = ch.encode(joined)
+    codes, table = ch.encode(joined), ch.table_of_version(version)
     offsets = bounds_of([len(text) + 1 for text in texts])
-    if any(is_segmented(document) for document in documents):
+    if any(map(is_segmented, documents)):
         parts = [_regions_of(*pair) for pair in zip(documents, offsets.tolist(), strict=False)]
         regions = Regions(np.concatenate(parts), bounds_of([len(part) for part in parts]))
     else:
         spans = np.zeros((len(texts), 3), np.int32)
         spans[:, START], spans[:, END] = offsets[:-1], offsets[1:] - 1
         regions = Regions(spans, np.arange(len(offsets), dtype=np.int32))
-    return scan_regions(codes, ch.table_for(joined, codes), offsets, regions)
+    suspects, edits = ch.survey(codes, table), NO_EDITS
+    if suspects and repaired and version > 1:
+        edges = regions.spans[:, :ROLE]
+        codes, edits = repair(joined, codes, table, suspects, edges.ravel())
+        offsets, edges[:] = in_copy(edits, offsets), in_copy(edits, edges)
+    return scan_regions(codes, table, offsets, regions)._replace(edits=edits)
+
+
+def text_spans(tokens: Tokens, documents: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Stretches of ``tokens.codes``, as offsets into the texts of their ``documents``."""
+    offsets = in_text(tokens.edits, tokens.offsets)[documents].astype(np.int64)
+    return in_text(tokens.edits, starts) - offsets, in_text(tokens.edits, ends) - offsets
 
 
 def scan_regions(codes: Codes, characters: Codes, offsets: Indices, regions: Regions) -> Tokens:
@@ -132,60 +148,28 @@ def _checked_spans(spans: Sequence[tuple[int, int]], document: Document) -> Arra
 def fill_tokens(tokens: Tokens, regions: Regions) -> int:
     """Fill the arrays of ``room_for_tokens``, and return the number of tokens."""
     codes = tokens.codes
+    # Until sentences are split, ``sentence_case`` holds the case and marks of each token.
+    found = Found(tokens.starts, tokens.ends, tokens.keys, tokens.sentence_case)
     count = sentences = 0
     for document in range(len(regions.bounds) - 1):
         tokens.document_bounds[document] = sentences
         first = count
         for region in range(regions.bounds[document], regions.bounds[document + 1]):
             start, end = regions.spans[region, START], regions.spans[region, END]
-            following, codes[end] = codes[end], 0
-            count = _scan_region(tokens, start, end, regions.spans[region, ROLE], count)
+            whole, earlier = regions.spans[region, ROLE] & WHOLE_TOKEN != 0, count
+            following, codes[end] = codes[end], END_OF_GIVEN * whole
+            count = scan_stretch(codes, tokens.characters, signed(start), signed(end), found, count)
             codes[end] = following
+            for token in range(np.uint64(earlier), np.uint64(count)):
+                tokens.glued[token] = whole
+            if count > earlier:
+                tokens.glued[earlier] = False
+                found.marks[earlier] |= AFTER_SPACES
         if count > first:
             sentences = _split_sentences(tokens, regions, document, first, count, sentences)
     tokens.document_bounds[len(regions.bounds) - 1] = sentences
     tokens.sentence_bounds[sentences] = count
     return count
-
-
-@inlined
-def _scan_region(tokens: Tokens, start: int, end: int, role: int, count: int) -> int:
-    """Until sentences are split, ``sentence_case`` holds the case and marks of each token."""
-    codes, table = tokens.codes, tokens.characters
-    first, position, marks = count, signed(start), _AFTER_SPACES
-    while position < end:
-        kind = kind_at(codes, table, position)
-        if kind & ch.SPACE:
-            position, marks = position + 1, _AFTER_SPACES
-            continue
-        stop, key, kinds = position, EMPTY_KEY, 0
-        marks |= _STOPS * (kind & ch.SENTENCE_END != 0)
-        while kind & ch.ALPHANUMERIC:
-            key = mix(key, codes[np.uint64(stop)])
-            kinds |= kind
-            stop += 1
-            kind = kind_at(codes, table, stop)
-        # Most tokens are letters followed by a space or a comma, and need none of the other rules.
-        if not (kind & ch.SPACE or (stop > position and _is_plain_comma(codes, stop))):
-            plain_end, stop = stop, token_end(codes, table, position)
-            if stop != plain_end:
-                key, kinds = hash_codes(codes, position, stop), 0
-                for inner in range(position, stop):
-                    kinds |= kind_at(codes, table, inner)
-        token = np.uint64(count)
-        tokens.starts[token], tokens.ends[token], tokens.keys[token] = position, stop, key
-        tokens.glued[token] = role & WHOLE_TOKEN != 0 and count > first
-        tokens.sentence_case[token] = kinds & ch.CASED | marks
-        count, marks = count + 1, 0
-        position = stop + (codes[np.uint64(stop)] == ord(" "))
-    return count
-
-
-@inlined
-def _is_plain_comma(codes: Codes, position: int) -> bool:
-    return bool(
-        codes[np.uint64(position)] == ord(",") and codes[np.uint64(position + 1)] == ord(" ")
-    )
 
 
 @inlined
@@ -198,10 +182,10 @@ def _split_sentences(
     given = regions.spans[region, ROLE] & GIVEN_SENTENCES
     tokens.sentence_bounds[sentences] = first
     case = marks = tokens.sentence_case[first]
-    stopped, line_first, widest = False, first, 0
+    stopped, in_table, line_first, widest = False, False, first, 0
     for token in range(np.uint64(first + 1), np.uint64(stop)):
         earlier, marks = marks, tokens.sentence_case[token]
-        if not (given | stopped | earlier & _STOPS | marks & _AFTER_SPACES):
+        if not (given | stopped | earlier & STOPS | marks & AFTER_SPACES):
             case |= marks
             continue
         previous = token - np.uint64(1)
@@ -218,13 +202,18 @@ def _split_sentences(
             stopped = (kind & ch.SENTENCE_END != 0 and not ellipsis) or (
                 stopped and kind & ch.CLOSER != 0
             )
-            line_breaks = _line_breaks(codes, table, end, following)
-            if stopped or line_breaks:
-                ends = _ends_sentence(
-                    tokens, signed(token), line_first, widest, line_breaks, stopped
+            line_breaks, tab = _gap(codes, table, end, following)
+            if stopped or line_breaks or tab:
+                ends = (
+                    tab
+                    or (in_table and line_breaks > 0)
+                    or _ends_sentence(
+                        tokens, signed(token), line_first, widest, line_breaks, stopped
+                    )
                 )
                 ends &= not tokens.glued[token]
                 stopped &= not ends
+                in_table = not line_breaks and (in_table or tab)
                 if line_breaks:
                     widest = max(widest, end - tokens.starts[line_first]) * (line_breaks == 1)
                     line_first = signed(token)
@@ -238,13 +227,17 @@ def _split_sentences(
 
 
 @inlined
-def _line_breaks(codes: Codes, table: Codes, start: int, end: int) -> int:
-    breaks = 0
-    if end - start > 1 or kind_at(codes, table, start) & ch.LINE_BREAK:
-        for position in range(start, end):
-            crlf = codes[position] == ord("\r") and codes[position + 1] == ord("\n")
-            breaks += kind_at(codes, table, position) & ch.LINE_BREAK != 0 and not crlf
-    return breaks
+def _gap(codes: Codes, table: Codes, start: int, end: int) -> tuple[int, bool]:
+    """The line breaks between two tokens, and whether a tab parts them."""
+    breaks, tab = 0, False
+    for position in range(np.uint64(start), np.uint64(end)):
+        code = codes[position]
+        if code != ord(" "):
+            kind = kind_at(codes, table, position)
+            crlf = code == ord("\r") and codes[position + np.uint64(1)] == ord("\n")
+            breaks += kind & ch.LINE_BREAK != 0 and not crlf
+            tab |= code == ord("\t") and kind & ch.REVISED != 0
+    return breaks, tab
 
 
 @inlined

@@ -12,12 +12,12 @@ LONG_LINE = 120
 SPARE_ROOM = 15
 
 
-def sentence_starts(text: str, tokens: Sequence[Span]) -> list[int]:
+def sentence_starts(text: str, tokens: Sequence[Span], version: int = rules.VERSION) -> list[int]:
     """The index of each token that opens a sentence."""
     starts = [0] if tokens else []
     stopped = False
     line_start = tokens[0][0] if tokens else 0
-    running_text, widest = False, 0
+    running_text, in_table, widest = False, False, 0
     for index in range(1, len(tokens)):
         (start, end), (next_start, next_end) = tokens[index - 1], tokens[index]
         word, gap, following = text[start:end], text[end:next_start], text[next_start:next_end]
@@ -29,7 +29,8 @@ def sentence_starts(text: str, tokens: Sequence[Span]) -> list[int]:
         line_breaks = len(rules.compiled(rf"\r\n|{rules.LINE_BREAK}").findall(gap))
         abbreviation = word.endswith(".") and word[:-1].lower() in rules.ABBREVIATIONS
         length = end - line_start
-        if line_breaks > 1:
+        tab = version > 1 and "\t" in gap
+        if line_breaks > 1 or tab or (line_breaks and in_table):
             ends = True
         elif stopped:
             ends = not _continues(following, touching=not gap)
@@ -43,6 +44,7 @@ def sentence_starts(text: str, tokens: Sequence[Span]) -> list[int]:
         if ends:
             starts.append(index)
             stopped = False
+        in_table = not line_breaks and (in_table or tab)
         if line_breaks:
             line_start, running_text = next_start, False
             widest = max(widest, length) if line_breaks == 1 else 0

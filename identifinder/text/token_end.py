@@ -3,30 +3,18 @@
 ``codes`` always ends in a space or zero, and every look ahead stops at one.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from identifinder.kernels.jit import inlined, subroutine, with_rows
-from identifinder.support.arrays import Codes, Keys, signed
+from identifinder.support.arrays import Codes, signed
 from identifinder.text import characters as ch
 from identifinder.text import rules
+from identifinder.text import word_lists as lists
+from identifinder.text.word_lists import lists_of
 
 FULL_STOP = ord(".")
+END_OF_GIVEN = ord(rules.END_OF_GIVEN)
 _JOINER_OF_EMOJI = 0x200D
-_LONGEST_PACKED = 8
-
-
-def _packed(words: Iterable[str]) -> Keys:
-    """Short Latin-1 words as one integer each."""
-    return np.array([int.from_bytes(word.encode("latin-1")) for word in words], np.uint64)
-
-
-_URL_OPENINGS = _packed(rules.URL_OPENINGS)
-_CLITICS = _packed(rules.CLITICS)
-_TITLES = _packed(rules.TITLES)
-_ABBREVIATIONS = _packed(rules.ABBREVIATIONS)
-_CAPITALISED_ABBREVIATIONS = _packed(rules.CAPITALISED_ABBREVIATIONS)
 
 
 @inlined
@@ -42,6 +30,9 @@ def token_end(codes: Codes, table: Codes, start: int) -> int:
     if kind & ch.ALPHANUMERIC:
         if _is_negation(codes, table, start):
             return start + 3
+        elided = _elision_end(codes, table, start)
+        if elided:
+            return elided
         end = _word_end(codes, table, start)
         return _url_end(codes, table, start) or _with_suffix(codes, table, start, end)
     if kind & ch.APOSTROPHE and _clitic_length(codes, table, start):
@@ -64,9 +55,29 @@ def token_end(codes: Codes, table: Codes, start: int) -> int:
 @subroutine
 def may_end_sentence(codes: Codes, table: Codes, start: int, end: int) -> bool:
     """Whether the token is an abbreviation such as "Inc.", which no name follows."""
-    return bool(codes[end - 1] == FULL_STOP) and _among(
-        _ABBREVIATIONS, _pack(codes, table, start, end - 1, ch.UPPER)
-    )
+    if codes[end - 1] != FULL_STOP:
+        return False
+    return lists_of(codes, table, start, end - 1) & lists.ABBREVIATION != 0
+
+
+@inlined
+def _elision_end(codes: Codes, table: Codes, start: int) -> int:
+    """Zero if no elided word starts here."""
+    end = _letters_end(codes, table, start)
+    if not kind_at(codes, table, end) & ch.APOSTROPHE:
+        return 0
+    after = kind_at(codes, table, end + 1)
+    surname = codes[start] == ord("D") and end == start + 1 and after & ch.UPPER != 0
+    elides = after & (ch.VOWEL | ch.DIGIT) != 0 or codes[end + 1] == END_OF_GIVEN
+    listed = elides and not surname and lists_of(codes, table, start, end) & lists.ELISION != 0
+    return (end + 1) * listed
+
+
+@subroutine
+def _letters_end(codes: Codes, table: Codes, start: int) -> int:
+    while kind_at(codes, table, start) & ch.LETTER:
+        start += 1
+    return start
 
 
 @subroutine
@@ -99,23 +110,67 @@ def _word_end(codes: Codes, table: Codes, start: int) -> int:
 def _with_suffix(codes: Codes, table: Codes, start: int, end: int) -> int:
     """The end of a word, with its full stop if it is an abbreviation, or its "++" or "#"."""
     if codes[end] == FULL_STOP:
-        word = _pack(codes, table, start, end, ch.UPPER)
+        listed = lists_of(codes, table, start, end)
         if _lacks_space(codes, table, end):
-            return end + _among(_TITLES, word)
+            return end + (listed & lists.TITLE != 0)
         if kind_at(codes, table, end + 1) & ch.WORD_CHARACTER or codes[end + 1] == FULL_STOP:
             return end
-        return end + (
-            _is_initials(codes, table, start, end)
-            or _among(_TITLES, word)
-            or _among(_ABBREVIATIONS, word)
-            or _among(_CAPITALISED_ABBREVIATIONS, _pack(codes, table, start, end, 0))
-        )
+        if listed & lists.KEEPS_STOP or _is_initials(codes, table, start, end):
+            return end + 1
+        revised = kind_at(codes, table, start) & ch.REVISED != 0
+        return end + (revised and _keeps_stop_here(codes, table, start, end, listed))
     if end == start + 1 and kind_at(codes, table, start) & ch.LETTER:
         doubled_plus = codes[end] == ord("+") and codes[end + 1] == ord("+")
         length = 2 if doubled_plus else int(codes[end] == ord("#"))
         if not kind_at(codes, table, end + length) & ch.WORD_CHARACTER:
             return end + length
     return end
+
+
+@inlined
+def _keeps_stop_here(codes: Codes, table: Codes, start: int, end: int, listed: int) -> bool:
+    """Whether this is "Hauptstr.", "No." before a number, or an ordinal."""
+    digits = romans = latin = 0
+    for position in range(start, end):
+        code = signed(codes[position])
+        digits += ord("0") <= code <= ord("9")
+        romans += code == ord("I") or code == ord("V") or code == ord("X")
+        latin += (code < 0x80 or 0xC0 <= code < 0xFF) and kind_at(
+            codes, table, position
+        ) & ch.LETTER != 0
+    length, given = end - start, codes[end + 1] == END_OF_GIVEN
+    street = latin == length >= 3 and codes[end - 3] | 0x20 == ord("s")
+    if street and codes[end - 2] == ord("t") and codes[end - 1] == ord("r"):
+        return True
+    after = kind_at(codes, table, end + 2) if _is_gap(codes[end + 1]) else 0
+    if listed & lists.NUMBERING:
+        return bool(given or after & ch.DIGIT != 0)
+    if romans == length and 2 <= length <= 5:
+        return bool(given or after & ch.LOWER != 0)
+    if digits < length or length > 3:
+        return False
+    return bool(given or (after & ch.ALPHANUMERIC != 0 and _is_ordinal(codes, table, start, end)))
+
+
+@inlined
+def _is_ordinal(codes: Codes, table: Codes, start: int, end: int) -> bool:
+    following = lists_of(codes, table, end + 2, _letters_end(codes, table, end + 2))
+    if following & lists.AFTER_ORDINAL:
+        return True
+    if start < 1 or not _is_gap(codes[start - 1]):
+        return False
+    first = start - 1
+    while first > 0 and kind_at(codes, table, first - 1) & ch.LETTER:
+        first -= 1
+    after_i = first > 1 and _is_gap(codes[first - 1]) and codes[first - 2] | 0x20 == ord("i")
+    if after_i and (first == 2 or not kind_at(codes, table, first - 3) & ch.LETTER):
+        return False
+    return lists_of(codes, table, first, start - 1) & lists.BEFORE_ORDINAL != 0
+
+
+@inlined
+def _is_gap(code: int) -> bool:
+    return code == ord(" ") or code == 0xA0 or code == ord("\n")
 
 
 @inlined
@@ -147,7 +202,7 @@ def _url_end(codes: Codes, table: Codes, start: int) -> int:
         opening += 1
     else:
         return 0
-    if not _among(_URL_OPENINGS, _pack(codes, table, start, opening, ch.UPPER)):
+    if not lists_of(codes, table, start, opening) & lists.URL_OPENING:
         return 0
     end = 0
     while not kind_at(codes, table, opening) & (ch.SPACE | ch.URL_STOP):
@@ -182,27 +237,5 @@ def _clitic_length(codes: Codes, table: Codes, apostrophe: int) -> int:
     end = apostrophe + 1
     while end < apostrophe + 4 and kind_at(codes, table, end) & ch.WORD_CHARACTER:
         end += 1
-    found = _among(_CLITICS, _pack(codes, table, apostrophe + 1, end, ch.UPPER))
+    found = lists_of(codes, table, apostrophe + 1, end) & lists.CLITIC
     return end - apostrophe if found else 0
-
-
-@subroutine
-def _pack(codes: Codes, table: Codes, start: int, end: int, lowered: int) -> np.uint64:
-    """As ``_packed``, lower-casing the kinds in ``lowered``. Zero for any other word."""
-    word = np.uint64(0)
-    if end - start > _LONGEST_PACKED:
-        return word
-    for position in range(start, end):
-        if codes[position] > 0xFF:
-            return np.uint64(0)
-        lower = 0x20 if kind_at(codes, table, position) & lowered else 0
-        word = (word << np.uint64(8)) | np.uint64(codes[position] | lower)
-    return word
-
-
-@inlined
-def _among(words: Keys, word: np.uint64) -> bool:
-    found = False
-    for index in range(len(words)):
-        found |= words[index] == word
-    return found

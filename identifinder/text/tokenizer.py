@@ -15,18 +15,24 @@ def tokenize(document: Document | str) -> tuple[list[Span], list[Span]]:
     Those that a document was given are kept. Ours are cut at the edges of its entities, and no
     sentence of ours ends inside one.
     """
+    return tokenize_as(document, rules.VERSION)
+
+
+def tokenize_as(document: Document | str, version: int) -> tuple[list[Span], list[Span]]:
     if isinstance(document, str):
         document = Document(document)
     text, tokens, sentences = document.text, document.tokens, document.sentences
     if tokens is None:
         edges = {edge for entity in document.entities for edge in (entity.start, entity.end)}
         edges.update(edge for sentence in sentences or () for edge in sentence)
-        tokens = _cut([match.span() for match in rules.token_pattern().finditer(text)], edges)
+        tokens = _cut(
+            [match.span() for match in rules.token_pattern(version).finditer(text)], edges
+        )
     if sentences is None:
         written = [(start, end) for start, end in tokens if start < end]
         firsts = [
             index
-            for index in sentence_starts(text, written)
+            for index in sentence_starts(text, written, version)
             if not index or not _inside_entity(document, written[index][0])
         ]
         bounds = pairwise([*firsts, len(written)])

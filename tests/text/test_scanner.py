@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identifinder import Document, Entity, InputError
-from identifinder.text import characters, tokenize
+from identifinder.text import characters, rules, tokenize
 from identifinder.text.scanner import scan
+from identifinder.text.tokenizer import tokenize_as
 from identifinder.text.vocabulary import describe, folded_words, vocabulary
 from identifinder.text.words import WORD_FEATURES
 
@@ -15,6 +16,8 @@ PIECES = [
     *"aAnNtTsSéÉñ东ひ한19٣.....,,;:-/'’\"“”()!?…_&@#+$<",
     *"  \n\n\r\t\xa0\u0301\u200d\xad\ufe0f👩🏽🇪🇸\ud800",
     *["Mr", "MR", "inc", "Inc", "Mass", "Cía", "http://", "WWW.", "n't", "'ll", "U.S", "Ph.D"],
+    *["l'", "D'", "qu’", "dell'", "h", "am ", "I ", "der ", "3", "3. ", "Mai", "XIV", "No", "art"],
+    *["bzw", "MM", "Exmo", "str", "Hauptstr", "und", "×", "ÿ", "ß", "%", "\x01", "-", "x" * 17],
     *["\r\n", "Then", "word", "a long stretch of running text ", "A Heading Of Some Length "],
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join) | st.text(max_size=30)
@@ -39,10 +42,24 @@ def sentences(text):
 
 
 @settings(max_examples=1500)
-@given(st.lists(texts, max_size=3))
-def test_scanner_equals_the_regular_expressions(batch):
-    tokens = scan(batch)
-    assert [scanned(tokens, index) for index in range(len(batch))] == list(map(tokenize, batch))
+@given(st.lists(texts, max_size=3), st.sampled_from([1, 2]))
+def test_scanner_equals_the_regular_expressions(batch, version):
+    tokens = scan(batch, version)
+    expected = [tokenize_as(text, version) for text in batch]
+    assert [scanned(tokens, index) for index in range(len(batch))] == expected
+    spelled = [
+        characters.decode(tokens.codes[a:b])
+        for a, b in zip(tokens.starts, tokens.ends, strict=True)
+    ]
+    keys = tokens.keys.tolist()
+    assert len(set(spelled)) == len(set(keys)) == len(set(zip(spelled, keys, strict=True)))
+    bounds = pairwise(tokens.sentence_bounds.tolist())
+    sentence_texts = ["".join(spelled[first:stop]) for first, stop in bounds]
+    assert tokens.sentence_case.tolist() == [
+        characters.UPPER * bool(rules.compiled(rules.UPPER).search(text))
+        + characters.LOWER * bool(rules.compiled(rules.LOWER).search(text))
+        for text in sentence_texts
+    ]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +71,9 @@ def test_scanner_equals_the_regular_expressions(batch):
         "@bob| #win| me@mail.example| C++| 👩‍👩‍👧|🇪🇸",
         "¿|La| Sra.| Jose\u0301|\xa0Núñez| de| EE.UU.|?",
         "Drevna|-|based| 11/9/89| left|.|Then| 东|京",
+        "L'|Allemagne| et| l’|Italie|,| jusqu'|à| aujourd'hui| dell'|Università| D'Angelo",
+        "Am| 3.| Tag|,| 4.| Mai|,| bzw.| Hauptstr.| 5| Ludwig| XIV.| war| I| am| 25|.| We",
+        "No.| 5|,| Rs.| 500|,| MM.| Exmo.| Ltda.| janv.| 5| mm|.| CIA|.| art|.| No|.",
     ],
 )
 def test_tokens(expected):
@@ -69,10 +89,17 @@ def test_tokens(expected):
         "A line that is as long as most are in this text, by Ada\nLovelace, ends here|"
         "\nSuvi wrote back",
         "He joined Kestrow Inc.|\nyesterday it rained",
+        "Er kam am 3. Oktober zum 1. FC Köln.| Sie wurde 30.| Dann ging sie.",
+        "Ada Lovelace|\tthe first of three cells|\tLondon|\nParis",
     ],
 )
 def test_sentences(expected):
     assert sentences(expected.replace("|", "")) == [part.strip() for part in expected.split("|")]
+
+
+def test_an_ordinal_or_elision_given_as_a_token_is_one():
+    given = Document.from_tokens([["l'", "3.", "Art.", "XIV."]])
+    assert scanned(scan([given]), 0)[0] == given.tokens
 
 
 def test_given_tokens_are_split_but_stay_glued_and_keep_their_sentences():

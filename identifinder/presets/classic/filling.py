@@ -27,23 +27,27 @@ from identifinder.presets.classic.compiled import (
     Unsigned,
 )
 from identifinder.presets.classic.counts import FEATURE_COUNT
-from identifinder.support.arrays import Codes, Scores, aligned_zeros
+from identifinder.support.arrays import Codes, Keys, Scores, aligned_zeros, signed
 from identifinder.text.scanner import Tokens
 from identifinder.text.words import FORM, spell, spelling_buffer, word_feature, word_key
 
+_RECENT = 1 << 15
+
 
 class State(NamedTuple):
-    """The tables, and one thread's working memory. Nothing is kept between sentences."""
+    """The tables, and one thread's working memory. Only ``recent`` outlasts a sentence."""
 
     tables: Tables
     pairs: Unsigned  # [token of the sentence]
     spelling: Codes
     shares: Scores  # [(UNIGRAM_SHARE, FACTORED_SHARE), class] of the previous pair
+    recent: Keys  # [slot, (a token's key, its pair)] which saves spelling most tokens
 
 
 def new_state(tables: Tables, longest_sentence: int) -> State:
     shares = aligned_zeros((2, tables.defaults.shape[-1]), np.float32)
-    return State(tables, np.empty(longest_sentence, np.uint32), spelling_buffer(), shares)
+    recent = np.zeros((_RECENT, 2), np.uint64)
+    return State(tables, np.empty(longest_sentence, np.uint32), spelling_buffer(), shares, recent)
 
 
 @kernel
@@ -79,7 +83,7 @@ def fill_sentence(state: State, tokens: Tokens, sentence: int, lattice: Lattice)
     first = tokens.sentence_bounds[sentence]
     length = tokens.sentence_bounds[sentence + 1] - first
     for token in range(length):
-        pairs[token] = _pair(tables, tokens, first + token, state.spelling)
+        pairs[token] = _pair(state, tokens, first + token)
     pairs[0] = tables.pairs_at_start[pairs[0]]
     for token in range(1, length):
         _prefetch(tables, pairs[token - 1], pairs[token])
@@ -95,16 +99,17 @@ def is_unknown(tables: Tables, pair: int) -> bool:
 
 
 @inlined
-def _pair(tables: Tables, tokens: Tokens, token: int, spelling: Codes) -> int:
-    # Nearly every word is typed as it is spelled, and then the scanner's key is its form's.
-    pair = find(tables.words, tokens.keys[token])
-    if pair == MISSING:
+def _pair(state: State, tokens: Tokens, token: int) -> int:
+    tables, key = state.tables, tokens.keys[token]
+    recent = state.recent[key & np.uint64(_RECENT - 1)]
+    if recent[0] != key:
         start, end = tokens.starts[token], tokens.ends[token]
-        length = spell(tokens.codes, tokens.characters, start, end, spelling)
-        pair = find(tables.words, word_key(spelling, FORM, 0, length))
+        length = spell(tokens.codes, tokens.characters, start, end, state.spelling)
+        pair = find(tables.words, word_key(state.spelling, FORM, 0, length))
         if pair == MISSING:
             pair = tables.unknown_pairs + word_feature(tokens.codes, tokens.characters, start, end)
-    return pair
+        recent[0], recent[1] = key, pair
+    return signed(recent[1])
 
 
 @inlined

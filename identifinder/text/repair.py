@@ -1,0 +1,104 @@
+"""Reading damaged text as it was meant, while its offsets stay.
+
+A model meets "José" for ``Jos&eacute;`` and for ``JosÃ©``, "Manchester" where a line's end cut it
+in two, and plain letters for ligatures and full-width forms. Only the scanner's copy changes.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from identifinder.support.arrays import Array, Codes, Indices
+from identifinder.text import characters as ch
+
+# Columns of a table of edits: a stretch of the text, and what stands for it in the copy.
+TEXT_START, TEXT_END, COPY_START, COPY_END = range(4)
+NO_EDITS = np.zeros((0, 4), np.int32)
+
+# The bytes 80 to BF, read as Windows-1252 or as Latin-1.
+_TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+# After a hyphen at a line's end these are words of their own, as in "London-based".
+_SECOND_PARTS = (
+    "area backed based born bound controlled era funded held led like listed made owned related "
+    "run speaking sponsored style wide and or und oder et ou"
+)
+_DAMAGE = re.compile(
+    rf"""(?P<reference> &(?:amp;)*(?:\#[0-9]{{1,7}}|\#[xX][0-9a-fA-F]{{1,6}}|[A-Za-z][A-Za-z0-9]{{1,31}}); )
+    | (?P<hyphen> [-\xad‐](?<=[a-zß-öø-ÿ].)[ ]{{0,2}}\r?\n[ ]{{0,80}}(?=[a-zß-öø-ÿ])
+        (?!(?:{"|".join(_SECOND_PARTS.split())})\b) )
+    | (?P<garbled> (?!(?<=[A-ZÀ-Þ]).[”’“»«…–—\xa0](?![^\W\d]))  # not the end of «IRMÃ»
+        (?:[Â-ÅÎ-Ñ]|â[€‚„ˆ\x80\x82\x84\x88]|ï»|ð[Ÿ\x9f]{_TAIL}){_TAIL} )
+    | (?P<variant> [\ufb00-\ufb06]|[\uff01-\uff5e\uffe0\uffe1\uffe5\uffe6]+ )""",  # noqa: E501
+    re.VERBOSE,
+)
+_NEXT_SPACE = re.compile(r"[^\s\0]* (?=\S)")
+
+
+def repair(
+    text: str, codes: Codes, table: Codes, suspects: list[int], edges: Array
+) -> tuple[Codes, Indices]:
+    """The repaired ``codes`` of ``text``, and the edits that change a length.
+
+    ``suspects`` are from ``characters.survey``. No edit spans one of the sorted ``edges``.
+    """
+    pieces, edits, added = [], [], []
+    done = shift = 0
+    for start, end, meant in _replacements(text, suspects):
+        if end - start == len(meant):
+            codes[start:end] = ch.encode(meant)[:-1]
+        elif np.searchsorted(edges, start, "right") == np.searchsorted(edges, end):
+            pieces += [codes[done:start], ch.encode(meant)[:-1]]
+            edits.append((start, end, start + shift, start + shift + len(meant)))
+            done, shift = end, shift + len(meant) - (end - start)
+        added.append(meant)
+    ch.learn(table, "".join(added))
+    if not edits:
+        return codes, NO_EDITS
+    return np.concatenate([*pieces, codes[done:]]), np.array(edits, np.int32)
+
+
+def in_copy(edits: Indices, positions: Array) -> Array:
+    """Where positions of the text lie in the repaired copy."""
+    return _moved(positions, edits[:, TEXT_START], edits[:, TEXT_END], edits[:, COPY_END])
+
+
+def in_text(edits: Indices, positions: Array) -> Array:
+    return _moved(positions, edits[:, COPY_START], edits[:, COPY_END], edits[:, TEXT_END])
+
+
+def _moved(positions: Array, starts: Array, ends: Array, new_ends: Array) -> Array:
+    if not len(starts):
+        return positions
+    last = np.searchsorted(starts, positions) - 1
+    moved = new_ends[last] + np.maximum(positions - ends[last], 0)
+    return np.where(last < 0, positions, moved).astype(positions.dtype)
+
+
+def _replacements(text: str, suspects: list[int]) -> Iterator[tuple[int, int, str]]:
+    reached = 0
+    for start in suspects:
+        if start < reached or not (match := _DAMAGE.match(text, start)):
+            continue
+        if (meant := _meant(match.lastgroup, match[0])) is not None:
+            reached = match.end()
+            yield start, reached, meant
+            # The line break moves to the word's end, so that lines keep their lengths.
+            if match.lastgroup == "hyphen" and (rest := _NEXT_SPACE.match(text, reached)):
+                yield rest.end() - 1, rest.end(), "\n"
+
+
+def _meant(damage: str | None, written: str) -> str | None:
+    if damage == "reference":
+        import html
+
+        once = re.sub("^&(amp;)+(?=.)", "&", written)
+        return meant if len(meant := html.unescape(once)) == 1 else None
+    if damage == "garbled":
+        with suppress(UnicodeError):
+            misread = (c.encode("latin-1" if c <= "\xff" else "cp1252") for c in written)
+            return b"".join(misread).decode()
+        return None
+    return "" if damage == "hyphen" else unicodedata.normalize("NFKC", written)
