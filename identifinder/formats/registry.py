@@ -37,6 +37,8 @@ _CELLS = r"\A\s*+(?:[^\r\n]*+\s++){0,50}?[^\r\n]{0,1000}?(?:\t|[,;|]\S|, [a-z_]+
 # Files and records are offered to the formats in this order.
 FORMATS = (
     Format("brat", "markup.brat", "markup.brat", ".ann", r"\AT\d"),
+    Format("mbox", "mail.mbox", "mail.mbox", ".mbox", r"\A\s*From "),
+    Format("eml", "mail.eml", "mail.eml", ".eml", r"\A\s*[\w.-]+:.*\n(?:[ \t]|[\w.-]+:)"),
     Format("label-studio", "records.label_studio", "records.label_studio", is_record=True),
     Format("prodigy", "records.prodigy", is_record=True),
     Format("hugging-face", "records.hugging_face", is_record=True),

@@ -87,7 +87,10 @@ class Content:
                 self._stream.seek(0)
                 return self._stream
             self._stream.seek(position)
-        return io.BytesIO(b"".join(block for _, block in self._limited_blocks()))
+        return io.BytesIO(self.whole())
+
+    def whole(self) -> bytes:
+        return b"".join([block for _, block in self._limited_blocks()])
 
     def binary_lines(self) -> Iterator[bytes]:
         """The lines with their ends, for a format that names its own encodings."""

@@ -1,0 +1,1 @@
+"""Mail, as one message (.eml) or many (mbox)."""
