@@ -63,7 +63,12 @@ def run(arguments: argparse.Namespace) -> None:
 def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("training").add_argument
     add("--preset", choices=PRESETS, default=DEFAULT_PRESET, help="default: %(default)s")
-    add("--lexicon", default="auto", help="en, es, none or a file (default: the one that fits)")
+    add(
+        "--lexicon",
+        default="auto",
+        help="en, es, multilingual, a file, or none, which also starts from no shipped model "
+        "(default: the one that fits)",
+    )
     add(
         "--unlabelled",
         action="append",
@@ -80,7 +85,21 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
         help="names, one a line, as evidence for the model to weigh",
     )
     add("--case", choices=("lower", "upper", "speech"), help="train for text without case")
-    add("--base", metavar="MODEL", help="improve en, es or a model file instead of starting again")
+    add(
+        "--base",
+        default="auto",
+        metavar="MODEL",
+        help="a model to improve, whose classes stay; or none, to start from nothing (default: "
+        "start from the shipped model of the text's language, and keep only your labels)",
+    )
+    add(
+        "--match",
+        type=_match,
+        action="append",
+        default=[],
+        metavar="LABEL=CLASS",
+        help="take one of your labels for this class of the base model",
+    )
     add("--seed", type=int, default=0, help="sets the order of the sentences and the dropout")
 
 
@@ -90,9 +109,17 @@ def training_options(arguments: argparse.Namespace) -> dict[str, Any]:
         **{
             name: getattr(arguments, name) for name in ("preset", "lexicon", "case", "base", "seed")
         },
+        "match": dict(arguments.match),
         "unlabelled": _RawText(arguments) if arguments.unlabelled else (),
         "gazetteers": read_name_lists(arguments.gazetteer),
     }
+
+
+def _match(text: str) -> tuple[str, str]:
+    label, _, name_class = text.rpartition("=")
+    if not (label and name_class):
+        raise argparse.ArgumentTypeError(f"{text!r} is not LABEL=CLASS, as in Patient=PERSON")
+    return label, name_class
 
 
 class _RawText:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from identifinder.decoding.lattice import Lattice
+from identifinder.decoding.lattice import NOT_A_NAME, Lattice
 from identifinder.decoding.search import Search, new_search
 from identifinder.support.arrays import Mask
 from identifinder.support.container import Arrays, Metadata
@@ -46,9 +46,14 @@ class Model(Protocol):
     def class_count(self) -> int:
         """The name classes and NOT_A_NAME."""
 
+    @property
+    def hidden(self) -> int:
+        """How many classes, at the end, have no label. The kernel reports no name of theirs."""
+
     def decoder(self, longest_document: int) -> Decoder: ...
 
-    def explain(self, tokens: Tokens) -> Explanation: ...
+    def explain(self, tokens: Tokens, bias: float = 0.0) -> Explanation:
+        """The lattice that a search with this ``bias`` ends on."""
 
     def adapt(self, statistics: "Statistics") -> "Model":
         """This model with the word statistics of the collection that it is about to tag."""
@@ -81,4 +86,11 @@ def search_batch(
         **wanted,
     )
     count = decoder.kernel(decoder.state, tokens, search)
-    return search._replace(names=search.names[:count], probabilities=search.probabilities[:count])
+    posteriors, shown = search.posteriors, model.class_count - model.hidden
+    if model.hidden:
+        posteriors[:, NOT_A_NAME] += posteriors[:, shown:].sum(axis=1)
+    return search._replace(
+        names=search.names[:count],
+        probabilities=search.probabilities[:count],
+        posteriors=posteriors[:, :shown],
+    )

@@ -80,6 +80,11 @@ class Corpus:
         cut = np.append(self.cut, False)
         return np.asarray(~(cut[firsts] | cut[stops]))
 
+    def with_unlabelled_classes(self, count: int) -> "Corpus":
+        """With further classes, which nobody looked for anywhere."""
+        unannotated = np.pad(self.unannotated, ((0, 0), (0, count)), constant_values=True)
+        return replace(self, labels=(*self.labels, *[""] * count), unannotated=unannotated)
+
     def select(self, sentences: Mask) -> "Corpus":
         """The chosen sentences, in their documents. ``words`` stays whole."""
         tokens, kept = self.tokens, sentences[self.sentence_ids]

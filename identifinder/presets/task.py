@@ -11,7 +11,7 @@ from identifinder.lexicon import Lexicon
 from identifinder.support.arrays import Mask
 
 if TYPE_CHECKING:
-    from identifinder.presets.full.model import FullModel
+    from identifinder.presets.full.fitting.base import Base
 
 
 class Task(NamedTuple):
@@ -22,7 +22,7 @@ class Task(NamedTuple):
     lexicon: Lexicon | None
     unlabelled: Iterable[str | Document]
     gazetteers: Mapping[str, Sequence[str]]
-    base: "FullModel | None"
+    base: "Base | None"
 
     def kept(self) -> Corpus:
         """The corpus without the held sentences."""

@@ -23,7 +23,9 @@ def run_fold(corpus: Corpus, fold: int, preset: Any, **options: Any) -> Fold:
     held_out = [texts[index] for index in np.flatnonzero(corpus.folds == fold)]
     with showing_progress(False):
         started = time.process_time()
-        tagger = train(corpus.documents_where(corpus.folds != fold), preset=preset, **options)
+        tagger = train(
+            corpus.documents_where(corpus.folds != fold), preset=preset, base=None, **options
+        )
         if "unlabelled" in PRESETS[preset].takes:
             # The baseline has its scores from the text of all six folds too, and has
             # already warned of any weakness in that collection.

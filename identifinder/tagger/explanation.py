@@ -56,9 +56,9 @@ def explain(contents: Contents, text: str) -> Iterator[TokenExplanation]:
     tokens = scan([recased], described.scanner, repaired=True)
     starts, ends = in_text(tokens.edits, tokens.starts), in_text(tokens.edits, tokens.ends)
     search = search_batch(contents.model, tokens, bias=described.bias, record=True)
-    explanation = contents.model.explain(tokens)
+    explanation = contents.model.explain(tokens, described.bias)
     ids, _, words = vocabulary(tokens)
-    labels = (None, *described.labels)
+    labels = (None, *described.labels, *[None] * contents.model.hidden)
     for sentence, (first, stop) in enumerate(pairwise(tokens.sentence_bounds.tolist())):
         parts = {
             name: Lattice(

@@ -67,7 +67,7 @@ class Contents:
             raise ModelError(
                 f"the file is damaged: its description is unreadable ({error})"
             ) from None
-        fits = model.class_count == len(description.labels) + 1
+        fits = model.class_count - model.hidden == len(description.labels) + 1
         if not (fits and all(map(math.isfinite, description.calibration))):
             raise ModelError("the file is damaged: its description does not fit its model")
         return cls(description, model, checked_array(arrays, "seen_names", np.uint64, (None,)))

@@ -70,7 +70,7 @@ def test_a_bad_file_is_named_with_its_fault(saved, damage, message):
 def test_other_things_are_not_taken_for_models(lexicon_path, tmp_path):
     for path, message in (
         (lexicon_path, "holds a lexicon"),
-        ("fr", "no such model"),
+        ("xx", "no such model"),
         (tmp_path, "cannot read"),
     ):
         with pytest.raises(ModelError, match=message):

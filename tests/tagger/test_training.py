@@ -125,7 +125,7 @@ def test_a_base_model_learns_new_classes_and_keeps_the_old(full_tagger):
 
 def test_a_few_documents_do_not_replace_the_word_statistics_of_a_base(full_tagger):
     def buckets(tagger):
-        _, keys, values = tagger._contents.model.knowledge.buckets
+        _, keys, values = tagger._contents.model.background.knowledge.buckets
         return set(zip(keys.tolist(), values.tolist(), strict=True))
 
     few = [*labelled_documents(3, seed=7), Document("Quorble .", [Entity(0, 7, "PER", "Quorble")])]

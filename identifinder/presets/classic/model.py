@@ -34,6 +34,7 @@ class ClassicModel:
     """A file holds only the counts. The tables are worked out from them on first use."""
 
     per_token: ClassVar[bool] = True
+    hidden: ClassVar[int] = 0
 
     counts: Counts
 
@@ -48,7 +49,7 @@ class ClassicModel:
     def decoder(self, longest_document: int) -> Decoder:
         return Decoder(tag_batch, new_state(self.tables, longest_document), longest_document)
 
-    def explain(self, tokens: Tokens) -> Explanation:
+    def explain(self, tokens: Tokens, bias: float = 0.0) -> Explanation:
         tables = self.tables
         whole = whole_lattice(tables, tokens)
         words = whole_lattice(tables._replace(next_classes=0 * tables.next_classes), tokens)

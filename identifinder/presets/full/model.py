@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -31,16 +31,24 @@ _FEWEST_DOCUMENTS = 20
 _USUAL_DOCUMENT = 1 << 15
 
 
-@dataclass(frozen=True, eq=False)
-class FullModel:
-    per_token: ClassVar[bool] = False
+class Background(NamedTuple):
+    """What a model knows of words and names, apart from its weights."""
 
-    weights: StoredWeights
     lexicon: Lexicon | None
     knowledge: Knowledge
     phrases: Phrases
     list_count: int
     gazetteers: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class FullModel:
+    per_token: ClassVar[bool] = False
+
+    weights: StoredWeights
+    background: Background
+    hidden: int = 0
+    second_pass: float = 0.0  # its strength
 
     @property
     def class_count(self) -> int:
@@ -58,18 +66,20 @@ class FullModel:
             pair_sums(weights),
             input_bounds(len(weights.vector_centre)),
             weights.switches + legal_switches(self.class_count),
-            self.knowledge,
-            self.phrases,
+            self.background.knowledge,
+            self.background.phrases,
+            self.class_count - self.hidden,
+            self.second_pass,
         )
 
     def decoder(self, longest_document: int) -> Decoder:
         longest = max(longest_document, _USUAL_DOCUMENT)
         return Decoder(tag_batch, new_scorer(self.tables, longest), longest)
 
-    def explain(self, tokens: Tokens) -> Explanation:
+    def explain(self, tokens: Tokens, bias: float = 0.0) -> Explanation:
         from identifinder.presets.full.tagging.parts import explain
 
-        return explain(self, tokens)
+        return explain(self, tokens, bias)
 
     def adapt(self, statistics: "Statistics") -> "FullModel":
         from identifinder.presets.full.features.collection import collection_buckets, merged_buckets
@@ -77,35 +87,43 @@ class FullModel:
         if statistics.total_documents < _FEWEST_DOCUMENTS:
             warn(f"word statistics need {_FEWEST_DOCUMENTS} documents, so adapting changes nothing")
             return self
-        buckets = merged_buckets(collection_buckets(statistics), self.knowledge.buckets)
-        return replace(self, knowledge=self.knowledge._replace(buckets=buckets))
+        buckets = merged_buckets(collection_buckets(statistics), self.background.knowledge.buckets)
+        knowledge = self.background.knowledge._replace(buckets=buckets)
+        return replace(self, background=self.background._replace(knowledge=knowledge))
 
     def summary(self) -> dict[str, str | int | float]:
         summary: dict[str, str | int | float] = {
             "word features": len(self.weights.feature_keys),
             "word pairs": len(self.weights.pair_keys),
-            "words with statistics": len(self.knowledge.buckets.keys),
-            "gazetteers": ", ".join(self.gazetteers) or "none",
+            "words with statistics": len(self.background.knowledge.buckets.keys),
+            "gazetteers": ", ".join(self.background.gazetteers) or "none",
+            "second pass": "yes" if self.second_pass else "no",
             "lexicon": "none",
         }
-        if self.lexicon:
-            summary["lexicon"] = f"{self.lexicon.name}, {len(self.lexicon):,} words"
-            summary["lexicon licence"] = self.lexicon.licence or "not recorded"
+        if lexicon := self.background.lexicon:
+            summary["lexicon"] = f"{lexicon.name}, {len(lexicon):,} words"
+            summary["lexicon licence"] = lexicon.licence or "not recorded"
         return summary
 
     def arrays(self, self_contained: bool = False) -> tuple[Metadata, Arrays]:
-        described, lexicon_arrays = shipped.stored(self.lexicon, self_contained)
-        metadata = {"lexicon": described, "lists": self.list_count, "gazetteers": self.gazetteers}
+        described, lexicon_arrays = shipped.stored(self.background.lexicon, self_contained)
+        metadata = {
+            "lexicon": described,
+            "lists": self.background.list_count,
+            "gazetteers": self.background.gazetteers,
+            "hidden": self.hidden,
+            "second_pass": self.second_pass,
+        }
         weights = self.weights._asdict()
         for name in ("feature_rows", "pair_rows"):
             weights |= sparse(name, weights.pop(name))
         return metadata, {
             **weights,
             **lexicon_arrays,
-            "bucket_keys": self.knowledge.buckets.keys,
-            "buckets": self.knowledge.buckets.values,
-            "phrase_keys": self.phrases.keys,
-            "phrase_lists": self.phrases.values,
+            "bucket_keys": self.background.knowledge.buckets.keys,
+            "buckets": self.background.knowledge.buckets.values,
+            "phrase_keys": self.background.phrases.keys,
+            "phrase_lists": self.background.phrases.values,
         }
 
     @classmethod
@@ -123,14 +141,13 @@ class FullModel:
         lists = checked_array(arrays, "phrase_lists", np.int32, (len(keys),), below=list_count + 1)
         knowledge = Knowledge(index_lexicon(lexicon), buckets)
         gazetteers = tuple(map(str, metadata["gazetteers"]))
-        return cls(
-            weights,
-            lexicon,
-            knowledge,
-            index_phrases(keys, lists),
-            list_count,
-            gazetteers,
+        background = Background(
+            lexicon, knowledge, index_phrases(keys, lists), list_count, gazetteers
         )
+        hidden, second_pass = int(metadata.get("hidden", 0)), float(metadata.get("second_pass", 0))
+        if not (0 <= hidden < len(weights.switches) and 0 <= second_pass <= 100):
+            raise ModelError("the file is damaged: its description is out of range")
+        return cls(weights, background, hidden, second_pass)
 
 
 def _checked_weights(arrays: Arrays, dimensions: int, list_count: int) -> StoredWeights:

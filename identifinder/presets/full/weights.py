@@ -17,12 +17,15 @@ from identifinder.support.arrays import (
     Keys,
     Scores,
     aligned_zeros,
+    bounds_of,
 )
 from identifinder.text.phrases import Phrases
 
 # One is stored as this.
 UNIT = 256
 LARGEST = np.iinfo(np.int16).max
+# Rows are multiples of this. Finer ones would change no tag, and make a larger file.
+_GRAIN = 4
 # The row of a pair holds three moves, and then the HMM's bigram term, which is for continuing.
 BIGRAM_TERM = 3
 
@@ -39,6 +42,14 @@ class StoredWeights(NamedTuple):
     switches: Scores  # [class, class] zero where there is no such switch
 
 
+class FeatureRows(NamedTuple):
+    """Rows one by one. No two have the same key and position."""
+
+    keys: Keys
+    positions: Array  # among OFFSETS
+    rows: Scores  # [row, move, class]
+
+
 class Tables(NamedTuple):
     """A model's weights, and the indexes into them. Shared by all threads."""
 
@@ -51,6 +62,8 @@ class Tables(NamedTuple):
     switches: Scores
     knowledge: Knowledge
     phrases: Phrases
+    first_hidden: int  # the names of this class and later ones are found but not reported
+    second_pass: float  # its strength, or zero
 
 
 def fixed_point(values: Array) -> FixedPoint:
@@ -59,28 +72,44 @@ def fixed_point(values: Array) -> FixedPoint:
     return result
 
 
-def pack_features(keys: Keys, positions: Array, rows: Array) -> tuple[Keys, Bytes, FixedPoint]:
-    """Rows given one by one, each with its key and position. Those that share both are added."""
-    order = np.lexsort((positions, keys))
-    keys, positions = keys[order], positions[order].astype(np.uint8)
-    new_key = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
-    firsts = np.flatnonzero(new_key | np.append(True, np.diff(positions) != 0)[: len(keys)])
-    masks = np.bitwise_or.reduceat(1 << positions, np.flatnonzero(new_key))
-    summed = rows[order] if len(firsts) == len(keys) else np.add.reduceat(rows[order], firsts)
-    return keys[new_key], masks.astype(np.uint8), fixed_point(summed)
+def pack_features(*given: FeatureRows) -> tuple[Keys, Bytes, FixedPoint]:
+    """Rows that share a key and a position are added."""
+    keys = np.concatenate([part.keys for part in given])
+    positions = np.concatenate([part.positions for part in given]).astype(np.uint8)
+    distinct, features = np.unique(keys, return_inverse=True)
+    masks = np.zeros(len(distinct), np.uint8)
+    np.bitwise_or.at(masks, features, 1 << positions)
+    bounds = bounds_of(row_counts(masks))
+    places = bounds[features] + row_counts(masks[features] & ((1 << positions) - 1))
+    summed = np.zeros((bounds[-1], *given[0].rows.shape[1:]), np.float32)
+    for part, own in zip(
+        given, np.split(places, np.cumsum([len(p.keys) for p in given])), strict=False
+    ):
+        summed[own] += part.rows
+    return distinct, masks, _coarse(summed)
 
 
-def unpack_features(weights: StoredWeights) -> tuple[Keys, Array, Array]:
+def unpack_features(weights: StoredWeights) -> FeatureRows:
     """The inverse of ``pack_features``."""
     features, positions = np.nonzero(_bits(weights.feature_positions))
-    return weights.feature_keys[features], positions, weights.feature_rows.astype(np.float32) / UNIT
+    rows = weights.feature_rows / np.float32(UNIT)
+    return FeatureRows(weights.feature_keys[features], positions, rows)
 
 
 def pack_pairs(keys: Keys, rows: Array) -> tuple[Keys, FixedPoint]:
     distinct, places = np.unique(keys, return_inverse=True)
     summed = np.zeros((len(distinct), *rows.shape[1:]), np.float32)
     np.add.at(summed, places, rows)
-    return distinct, fixed_point(summed)
+    return distinct, _coarse(summed)
+
+
+def _coarse(rows: Scores) -> FixedPoint:
+    """Uses up ``rows``, which can be large."""
+    most = LARGEST // _GRAIN
+    np.clip(np.rint(np.multiply(rows, UNIT / _GRAIN, out=rows), out=rows), -most, most, out=rows)
+    result = aligned_zeros(rows.shape, np.int16)
+    np.multiply(rows, _GRAIN, out=result, casting="unsafe")
+    return result
 
 
 def pair_sums(weights: StoredWeights) -> FixedPoint:

@@ -42,6 +42,7 @@ _LARGEST_MAGNITUDE = 100.0
 @dataclass(frozen=True, eq=False)
 class InformativeModel:
     per_token: ClassVar[bool] = True
+    hidden: ClassVar[int] = 0
 
     hmm: ClassicModel
     sources: dict[int, WordBuckets]  # every source; one without words emits nothing
@@ -68,7 +69,7 @@ class InformativeModel:
         state = new_state(self.hmm.tables, longest_document), emission
         return Decoder(tag_batch, state, longest_document)
 
-    def explain(self, tokens: Tokens) -> Explanation:
+    def explain(self, tokens: Tokens, bias: float = 0.0) -> Explanation:
         parts, known, _ = self.hmm.explain(tokens)
         ids, _, words = vocabulary(tokens)
         table, buckets, scores = self.emission(self.weights)

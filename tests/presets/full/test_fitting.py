@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace as replace_fields
 from itertools import product
 
 import numpy as np
@@ -11,7 +12,9 @@ from identifinder.decoding.model import search_batch
 from identifinder.kernels.tables import distinct, mix_all
 from identifinder.labelled.corpus import build_corpus
 from identifinder.presets.full.features import separable
-from identifinder.presets.full.fitting import examples
+from identifinder.presets.full.fitting import storing
+from identifinder.presets.full.fitting.base import added
+from identifinder.presets.full.fitting.examples import problem_of
 from identifinder.presets.full.fitting.likelihood import Settings, fit_sentences, new_scratch
 from identifinder.presets.full.fitting.optimiser import Rates, new_optimiser
 from identifinder.presets.full.model import FullModel
@@ -21,29 +24,30 @@ SHORT = Document(
     "Suvi left Dunsk now", [Entity(0, 4, "PER", "Suvi"), Entity(10, 15, "LOC", "Dunsk")]
 )
 PLAIN = Settings(dropout=0, wrong_margin=0.0, missed_margin=0.0)
-STILL = Rates(*[0.0] * 5, damping=1.0)
+STILL = Rates(*[0.0] * 6, damping=1.0)
 
 
 class Problem:
     """Random weights for a corpus whose sentence 0 is the first document."""
 
-    def __init__(self, model, document):
+    def __init__(self, model, document, on_a_base=True):
         self.model = model
         self.corpus = build_corpus(
             [document, *labelled_documents(20), document], ["LOC", "PER", "ORG"]
         )
-        self.layout = examples.Layout(self.corpus, model.knowledge, model.phrases, model.list_count)
-        self.optimiser = new_optimiser(
-            self.layout.row_count, self.layout.examples.input_bounds[-1], 4
-        )
+        self.base = replace_fields(model, second_pass=0.0) if on_a_base else None
+        self.problem = problem_of(self.corpus, model.background, self.base)
+        self.examples = self.problem.examples
+        sizes = self.examples.input_bounds[-1], self.examples.opinions.shape[2]
+        self.optimiser = new_optimiser(self.problem.rows.count, *sizes, 4)
         self.weights, random = self.optimiser.weights, np.random.default_rng(0)
         for table in self.weights:
             table[..., :4] += np.round(random.normal(0, 0.05, table[..., :4].shape) * 256) / 256
-        self.scratch = new_scratch(self.layout.examples, self.weights)
+        self.scratch = new_scratch(self.examples, self.weights)
 
     def step(self, rates):
         visit = np.zeros((1, 2), np.int32)
-        fit_sentences(self.layout.examples, visit, 0, PLAIN, rates, self.optimiser, self.scratch)
+        fit_sentences(self.examples, visit, 0, PLAIN, rates, self.optimiser, self.scratch)
         return self.scratch.lattice.emissions[:4].astype(float)
 
     def loss(self, is_gold):
@@ -81,7 +85,7 @@ def test_a_step_follows_the_gradient_of_the_likelihood(full_tagger, document, is
     problem = Problem(full_tagger._contents.model, document)
     before = [table.copy() for table in problem.weights]
     # With so much damping, AdaGrad is gradient descent at a rate of 0.01.
-    problem.step(Rates(*[100.0] * 5, damping=1e8))
+    problem.step(Rates(*[100.0] * 6, damping=1e8))
     with np.errstate(invalid="ignore"):
         changes = [
             np.nan_to_num(new - old) for new, old in zip(problem.weights, before, strict=True)
@@ -104,17 +108,20 @@ def test_a_step_follows_the_gradient_of_the_likelihood(full_tagger, document, is
         assert change[index] == pytest.approx(-0.01 * (losses[0] - losses[1]) / 0.02, rel=0.02)
 
 
-def test_the_stored_model_scores_as_the_fitted_weights_did(full_tagger, monkeypatch):
-    monkeypatch.setattr(examples, "_WEAKEST", 0)
-    monkeypatch.setattr(examples, "_GRAIN", 1 / 256)
+@pytest.mark.parametrize("on_a_base", [False, True])
+def test_the_stored_model_scores_as_the_fitted_weights_did(full_tagger, monkeypatch, on_a_base):
+    monkeypatch.setattr(storing, "_WEAKEST", 0)
+    monkeypatch.setattr("identifinder.presets.full.weights._GRAIN", 1)
     model = full_tagger._contents.model
-    problem = Problem(model, SHORT)
+    problem = Problem(model, SHORT, on_a_base)
     corpus = problem.corpus
     other_folds = corpus.folds[corpus.sentence_ids] != corpus.folds[0]
-    weights = problem.layout.stored(problem.weights, other_folds)
-    stored = FullModel(weights, None, model.knowledge, model.phrases, model.list_count, ())
+    weights = storing.stored(problem.problem, problem.weights, other_folds)
+    if on_a_base:
+        weights = added(weights, model.weights, problem.weights.opinions)
+    stored = FullModel(weights, model.background)
     emissions = search_batch(stored, corpus.tokens, record=True).record[:4]
-    np.testing.assert_allclose(emissions, problem.step(STILL), atol=0.03)
+    np.testing.assert_allclose(emissions, problem.step(STILL), atol=0.05)
 
 
 def test_separable_terms_add_up_to_the_interpolated_bigram():

@@ -47,11 +47,13 @@ def plain_cut(word):
 @given(WORDS)
 def test_a_word_has_the_mean_vector_of_its_longest_pieces(tagger, word):
     model = tagger._contents.model
-    found = extract(scan([f"We saw {word}"]), model.knowledge, model.phrases)
+    found = extract(scan([f"We saw {word}"]), model.background.knowledge, model.background.phrases)
     entry = found.words.entries[found.word_ids[AS_WRITTEN, 2:]]
     if cut := plain_cut(word):
         expected = values(LEXICON, cut).mean(axis=0)
-        assert vectors_of(model.knowledge.lexicon, entry)[0] == pytest.approx(expected, abs=1e-5)
+        assert vectors_of(model.background.knowledge.lexicon, entry)[0] == pytest.approx(
+            expected, abs=1e-5
+        )
     else:
         assert entry == -1
 
@@ -65,4 +67,4 @@ def test_tagging_uses_the_vectors_that_training_did(tagger, text):
 
 def test_a_saved_model_still_cuts_words(tagger, tmp_path):
     tagger.save(tmp_path / "pieces.idf")
-    assert identifinder.load(tmp_path / "pieces.idf")._contents.model.lexicon.has_pieces
+    assert identifinder.load(tmp_path / "pieces.idf")._contents.model.background.lexicon.has_pieces

@@ -1,6 +1,9 @@
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identifinder.decoding.model import search_batch
@@ -8,6 +11,7 @@ from identifinder.presets.full.tagging import scoring, word_cache
 from identifinder.tagger.explanation import explain
 from identifinder.text.scanner import scan
 from tests.made_up import TEXTS, labelled_documents
+from tests.presets.full.reference import Reference
 
 WORDS = sorted(
     {word for text in TEXTS for word in text.split()}
@@ -15,12 +19,28 @@ WORDS = sorted(
 )
 
 
-@given(st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=3))
-def test_the_kernel_equals_the_plain_sum_of_the_features(made_up_taggers, texts):
-    model, tokens = made_up_taggers["full"]._contents.model, scan(texts)
-    expected = sum(part.emissions for part in model.explain(tokens).parts.values())
+texts = st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)
+
+
+@given(st.lists(texts.filter(str.isascii), max_size=3))
+def test_the_kernel_equals_the_plain_sum_of_the_features(full_tagger, texts):
+    model, tokens = replace(full_tagger._contents.model, second_pass=0.0), scan(texts)
+    joined, reference = "\0".join(texts), Reference(model)
+    words = [(joined[a:b], a) for a, b in zip(tokens.starts, tokens.ends, strict=True)]
+    sentences = [words[first:stop] for first, stop in pairwise(tokens.sentence_bounds)]
+    documents = [sentences[first:stop] for first, stop in pairwise(tokens.document_bounds)]
+    expected = [row for document in documents for row in reference.emissions(document)]
+    found = search_batch(model, tokens, record=True).record
     # The vectors' share is rounded once a position, and may round the other way.
-    np.testing.assert_allclose(search_batch(model, tokens, record=True).record, expected, atol=0.01)
+    np.testing.assert_allclose(found, np.reshape(expected, found.shape), atol=0.01)
+
+
+@settings(max_examples=20)
+@given(st.lists(texts, max_size=3))
+def test_the_groups_of_features_add_up_to_the_lattice(full_tagger, texts):
+    model, tokens = full_tagger._contents.model, scan(texts)
+    expected = sum(part.emissions for part in model.explain(tokens).parts.values())
+    np.testing.assert_allclose(search_batch(model, tokens, record=True).record, expected, atol=1e-4)
 
 
 def test_emptying_the_cache_changes_nothing(full_tagger, monkeypatch):

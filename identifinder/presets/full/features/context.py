@@ -1,63 +1,52 @@
-"""The features that depend on more than one word: of the window, the document and name lists.
+"""The features that depend on more than one word. Each is crossed with the kind of the token.
 
-Each token takes one row from each block of a model's context table.
+A model's context table has four blocks of rows, and each token takes one row from each:
+
+    WINDOW     the kinds of the tokens before and after it
+    COMPOUND   which of those three tokens links two words, as the hyphen in "node-js" does
+    DOCUMENT   the case of its sentence, and how its word is written elsewhere in the document
+    PHRASE     the name list that covers it, and its place in the name
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.kernels import lanes
 from identifinder.kernels.jit import inlined, with_rows
-from identifinder.kernels.tables import key_of, mix, prefetch_slot, sift
-from identifinder.presets.full.features.word_features import (
-    ALL_CAPITALS,
-    CAPITALISED,
-    EDGE,
-    KINDS,
-    NUMBER,
-    PUNCTUATION,
-    SMALL,
+from identifinder.kernels.tables import key_of, prefetch_slot, sift
+from identifinder.presets.full.features import recurrence
+from identifinder.presets.full.features.word_facts import (
+    WordFacts,
+    empty_facts,
+    folded_id_of,
+    folded_key_of,
+    is_listed,
+    kind_of,
 )
-from identifinder.support.arrays import Counts, Indices, Keys, aligned_zeros, signed
+from identifinder.presets.full.features.word_features import EDGE, KINDS, PUNCTUATION
+from identifinder.support.arrays import Indices, Keys, signed
 from identifinder.text import characters as ch
-from identifinder.text.phrases import Phrases, is_phrase, longest_match, pair_key
+from identifinder.text.phrases import Phrases, longest_match, pair_key
 from identifinder.text.scanner import Tokens
 
 BLOCKS = 4
 WINDOW, COMPOUND, DOCUMENT, PHRASE = range(BLOCKS)
 GROUPS = ("window shape", "window shape", "document", "name lists")
 
-# Columns of ``Words.facts``. The second holds the folded word's number, IS_PHRASE and the kind.
-FOLDED_KEY, PACKED = range(2)
-_IS_PHRASE = KINDS
-_FOLDED_SHIFT = 8
-# A word's mentions in a document are counted in three fields of one integer.
-_FIELD_BITS = 21
-_FIELD = (1 << _FIELD_BITS) - 1
-_WITH_CAPITAL, _WITHOUT_CAPITAL = _FIELD_BITS, 2 * _FIELD_BITS
-_MENTION = np.ones(KINDS, np.int64)
-_MENTION[[CAPITALISED, ALL_CAPITALS]] += 1 << _WITH_CAPITAL
-_MENTION[SMALL] += 1 << _WITHOUT_CAPITAL
-
-_TWO_COLUMNS = (2,)
-_COUNTS, _DEFINITION = range(2)
-_DEFINING_SUFFIX = 4
-# A bit for each pair of kinds like that of "(TS".
-_MAY_DEFINE = sum(1 << (PUNCTUATION * KINDS + kind) for kind in (ALL_CAPITALS, NUMBER))
-
-_SENTENCE_CASES = 4
-_PLACES = 4
-_COMPOUND_BLOCK = KINDS**3
-_DOCUMENT_BLOCK = _COMPOUND_BLOCK + KINDS * 8
-_PHRASE_BLOCK = _DOCUMENT_BLOCK + KINDS * _SENTENCE_CASES * 3 * 2 * 2
+# The case of a sentence: mixed; none, like its document; or alone in lower or in upper case.
+_MIXED, _LIKE_DOCUMENT, _ALONE_LOWER, _ALONE_UPPER = _CASES = range(4)
+_LINK_PATTERNS = 2**3
+# A token's place in a listed name: whether it is the first, and whether the last.
+_PLACES = 2 * 2
+_VALUES = (KINDS * KINDS, _LINK_PATTERNS, len(_CASES) * recurrence.PATTERNS)
+FIRST_ROWS = tuple(KINDS * sum(_VALUES[:block]) for block in range(BLOCKS))
 
 
 class Words(NamedTuple):
     """The words met so far, each in one setting."""
 
-    facts: Keys  # [word, column]
-    mentions: Counts  # [folded id, (counts, definition)] zero between documents
+    facts: WordFacts
+    recurrences: recurrence.Recurrences
 
 
 class Context(NamedTuple):
@@ -72,8 +61,7 @@ class Context(NamedTuple):
 
 
 def empty_words(count: int) -> Words:
-    shape = (count, *_TWO_COLUMNS)
-    return Words(aligned_zeros(shape, np.uint64), np.zeros(shape, np.int64))
+    return Words(empty_facts(count), recurrence.empty_recurrences(count))
 
 
 def empty_context(length: int) -> Context:
@@ -83,21 +71,7 @@ def empty_context(length: int) -> Context:
 
 
 def table_size(list_count: int) -> int:
-    return _PHRASE_BLOCK + (list_count + 1) * _PLACES * KINDS
-
-
-@inlined
-def note_word(
-    words: Words, word: int, kind: int, folded_key: np.uint64, folded_id: int, phrases: Phrases
-) -> None:
-    words.facts[word, FOLDED_KEY] = folded_key
-    packed = folded_id << _FOLDED_SHIFT | is_phrase(phrases, folded_key) * _IS_PHRASE | kind
-    words.facts[word, PACKED] = packed
-
-
-@inlined
-def prefetch_facts(words: Words, word: int) -> None:
-    lanes.prefetch(with_rows(words.facts, _TWO_COLUMNS), (word, 0))
+    return FIRST_ROWS[PHRASE] + (list_count + 1) * _PLACES * KINDS
 
 
 @inlined
@@ -106,70 +80,29 @@ def fill_context(
 ) -> None:
     """``ids`` are the words of the document."""
     opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
-    bounds, cases = (
-        tokens.sentence_bounds[opening : closing + 1],
-        tokens.sentence_case[opening:closing],
-    )
+    bounds = tokens.sentence_bounds[opening : closing + 1]
     base = signed(bounds[0])
-    has_case = _count_mentions(tokens, base, words, ids)
-    for sentence in range(len(cases)):
+    has_case = recurrence.count_document(words.recurrences, words.facts, ids, tokens, base)
+    for sentence in range(closing - opening):
         start, stop = bounds[sentence] - base, bounds[sentence + 1] - base
-        _fill_sentence(
-            tokens, base, start, stop, _case(cases[sentence], has_case), words, ids, found
-        )
-    _forget_mentions(words, ids)
+        case = _case(tokens.sentence_case[opening + sentence], has_case)
+        _fill_sentence(tokens, base, start, stop, case, words, ids, found)
+    recurrence.forget_document(words.recurrences, words.facts, ids)
     _mark_phrases(phrases, bounds, found)
 
 
 @inlined
-def _count_mentions(tokens: Tokens, first: int, words: Words, ids: Indices) -> bool:
-    """Count the words of the document that starts at token ``first``. Returns if it uses case."""
-    mentions = with_rows(words.mentions, _TWO_COLUMNS)
-    for token in range(len(ids)):
-        lanes.prefetch(mentions, (_packed(words, ids, token) >> _FOLDED_SHIFT, 0))
-    has_case, before = False, EDGE
-    for token in range(len(ids)):
-        packed = _packed(words, ids, token)
-        kind, folded = packed & (KINDS - 1), np.uint64(packed >> _FOLDED_SHIFT)
-        mentions[folded, _COUNTS] += _MENTION[kind]
-        has_case |= kind == SMALL
-        pattern = before * KINDS + kind
-        if (
-            _MAY_DEFINE >> pattern & 1
-            and 1 < token < len(ids) - 1
-            and not mentions[folded, _DEFINITION]
-        ):
-            mentions[folded, _DEFINITION] = _definition(tokens, first + token)
-        before = kind
-    return has_case
+def _row(block: int, value: int, kind: int) -> int:
+    return FIRST_ROWS[block] + value * KINDS + kind
 
 
 @inlined
-def _forget_mentions(words: Words, ids: Indices) -> None:
-    mentions = with_rows(words.mentions, _TWO_COLUMNS)
-    for token in range(np.uint64(len(ids))):
-        folded = np.uint64(_packed(words, ids, token) >> _FOLDED_SHIFT)
-        mentions[folded, _COUNTS] = mentions[folded, _DEFINITION] = 0
-
-
-@inlined
-def _may_abbreviate(kind: int) -> bool:
-    return (kind == ALL_CAPITALS) | (kind == NUMBER)
-
-
-@inlined
-def _definition(tokens: Tokens, token: int) -> np.uint64:
-    """For "TS" in "Turner syndrome (TS)", a key of "rome", which tells its class. Else zero."""
-    codes, table = tokens.codes, tokens.characters
-    closing = codes[tokens.starts[token + 1]]
-    if codes[tokens.starts[token - 1]] != ord("(") or closing not in (ord(")"), ord(";"), ord(",")):
-        return np.uint64(0)
-    if not table[codes[tokens.starts[token]], ch.KIND] & ch.UPPER:
-        return np.uint64(0)
-    key, end = key_of(ord("(")), tokens.ends[token - 2]
-    for position in range(max(tokens.starts[token - 2], end - _DEFINING_SUFFIX), end):
-        key = mix(key, table[codes[position], ch.FOLDED])
-    return key
+def _case(sentence_case: int, document_has_case: bool) -> int:
+    if sentence_case == ch.CASED:
+        return _MIXED
+    if not document_has_case:
+        return _LIKE_DOCUMENT
+    return _ALONE_UPPER if sentence_case == ch.UPPER else _ALONE_LOWER
 
 
 @inlined
@@ -183,40 +116,45 @@ def _fill_sentence(
     ids: Indices,
     found: Context,
 ) -> None:
-    """This runs for every token, so it avoids branches."""
-    rows, facts = with_rows(found.rows, (BLOCKS,)), with_rows(words.facts, _TWO_COLUMNS)
-    mentions = with_rows(words.mentions, _TWO_COLUMNS)
-    before, packed, links = EDGE, _packed(words, ids, start), 0
-    key = facts[np.uint64(ids[start]), FOLDED_KEY]
-    pair = pair_key(facts[EDGE, FOLDED_KEY], key)
+    """All but the name lists. This runs for every token, so it avoids branches."""
+    rows, facts = with_rows(found.rows, (BLOCKS,)), words.facts
+    word, kind_before, links = signed(ids[start]), EDGE, 0
+    pair = pair_key(folded_key_of(facts, EDGE), folded_key_of(facts, word))
     for place in range(np.uint64(start), np.uint64(stop)):
-        token, kind = signed(place), packed & (KINDS - 1)
-        next_word = np.uint64(ids[np.uint64(min(token + 1, stop - 1))] * (token + 1 < stop))
-        following, next_key = signed(facts[next_word, PACKED]), facts[next_word, FOLDED_KEY]
-        after = following & (KINDS - 1)
-        # Which of the token before, this one and the next links two words, as in "node-js".
-        links = (links & 3) << 1
-        if token + 2 < stop and _touches_both(tokens, base + token + 1):
-            links |= (
-                after == PUNCTUATION and kind != PUNCTUATION and _is_word(tokens, base + token + 2)
-            )
-        folded = np.uint64(packed >> _FOLDED_SHIFT)
-        others = mentions[folded, _COUNTS] - _MENTION[kind]
-        found.definitions[place] = mentions[folded, _DEFINITION] * _may_abbreviate(kind)
-        seen = (case * 3 + min(others & _FIELD, 2)) * 2 + (others >> _WITH_CAPITAL & _FIELD != 0)
-        seen = seen * 2 + (others >> _WITHOUT_CAPITAL != 0)
-        rows[place, WINDOW] = (before * KINDS + after) * KINDS + kind
-        rows[place, COMPOUND] = _COMPOUND_BLOCK + links * KINDS + kind
-        rows[place, DOCUMENT] = _DOCUMENT_BLOCK + seen * KINDS + kind
-        rows[place, PHRASE] = _PHRASE_BLOCK + kind
+        token = signed(place)
+        # The EDGE is word zero.
+        following = ids[np.uint64(min(token + 1, stop - 1))] * (token + 1 < stop)
+        kind, kind_after = kind_of(facts, word), kind_of(facts, following)
+        key, folded = folded_key_of(facts, word), folded_id_of(facts, word)
+        next_pair = pair_key(key, folded_key_of(facts, following))
+        next_links = token + 2 < stop and _is_link(tokens, base + token + 1, kind, kind_after)
+        links = (links << 1 | next_links) & (_LINK_PATTERNS - 1)
+        elsewhere = recurrence.elsewhere(words.recurrences, folded, kind)
+
+        found.definitions[place] = recurrence.definition(words.recurrences, folded, kind)
+        found.phrase_keys[place] = key_of(key) if is_listed(facts, word) else next_pair
         found.folded_keys[place], found.pair_keys[place] = key, pair
-        pair = pair_key(key, next_key)
-        found.phrase_keys[place] = key_of(key) if packed & _IS_PHRASE else pair
-        before, packed, key = kind, following, next_key
+        rows[place, WINDOW] = _row(WINDOW, kind_before * KINDS + kind_after, kind)
+        rows[place, COMPOUND] = _row(COMPOUND, links, kind)
+        rows[place, DOCUMENT] = _row(DOCUMENT, case * recurrence.PATTERNS + elsewhere, kind)
+        rows[place, PHRASE] = _row(PHRASE, 0, kind)
+        word, kind_before, pair = following, kind, next_pair
+
+
+@inlined
+def _is_link(tokens: Tokens, token: int, kind_before: int, kind: int) -> bool:
+    """A mark that touches a word on each side. A tokenised corpus has lost all other spacing."""
+    gap_before = tokens.starts[np.uint64(token)] - tokens.ends[np.uint64(token - 1)]
+    following = tokens.starts[np.uint64(token + 1)]
+    if gap_before + following != tokens.ends[np.uint64(token)]:
+        return False
+    word_follows = tokens.characters[tokens.codes[following], ch.KIND] & ch.ALPHANUMERIC != 0
+    return bool(kind == PUNCTUATION and kind_before != PUNCTUATION and word_follows)
 
 
 @inlined
 def _mark_phrases(phrases: Phrases, bounds: Indices, found: Context) -> None:
+    """Move the tokens of each leftmost, longest listed name to their list's rows."""
     base, free, sentence = signed(bounds[0]), 0, 0
     count = sift(phrases.sieve, found.phrase_keys[: bounds[-1] - base], found.candidates)
     for candidate in range(count):
@@ -228,34 +166,8 @@ def _mark_phrases(phrases: Phrases, bounds: Indices, found: Context) -> None:
         while bounds[sentence] - base <= first:
             sentence += 1
         if first >= free:
-            free, name_list = longest_match(
-                phrases, found.folded_keys, first, bounds[sentence] - base
-            )
+            sentence_end = bounds[sentence] - base
+            free, name_list = longest_match(phrases, found.folded_keys, first, sentence_end)
             for token in range(first, free):
                 place = 2 * (token == first) + (token == free - 1)
                 found.rows[token, PHRASE] += (name_list * _PLACES + place) * KINDS
-
-
-@inlined
-def _packed(words: Words, ids: Indices, token: int) -> int:
-    return signed(with_rows(words.facts, _TWO_COLUMNS)[np.uint64(ids[np.uint64(token)]), PACKED])
-
-
-@inlined
-def _case(sentence_case: int, document_has_case: bool) -> int:
-    """Mixed; or else without case like its document, or alone in lower or in upper case."""
-    if sentence_case == ch.CASED:
-        return 0
-    return 2 + (sentence_case == ch.UPPER) if document_has_case else 1
-
-
-@inlined
-def _touches_both(tokens: Tokens, token: int) -> bool:
-    # Other spacing is not evidence: a tokenised corpus has lost it.
-    before = tokens.starts[np.uint64(token)] - tokens.ends[np.uint64(token - 1)]
-    return bool(before + tokens.starts[np.uint64(token + 1)] == tokens.ends[np.uint64(token)])
-
-
-@inlined
-def _is_word(tokens: Tokens, token: int) -> bool:
-    return bool(tokens.characters[tokens.codes[tokens.starts[token]], ch.KIND] & ch.ALPHANUMERIC)

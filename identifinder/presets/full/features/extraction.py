@@ -6,7 +6,7 @@ import numpy as np
 
 from identifinder.kernels.jit import kernel
 from identifinder.kernels.tables import distinct, mix_all
-from identifinder.presets.full.features import context
+from identifinder.presets.full.features import context, word_facts
 from identifinder.presets.full.features.vectors import casing
 from identifinder.presets.full.features.word_features import (
     CASELESS,
@@ -129,8 +129,8 @@ def _note_words(
     words: WordFeatures, folded_ids: Indices, phrases: Phrases, met: context.Words
 ) -> None:
     for word in range(len(folded_ids)):
-        context.note_word(
-            met, word, words.kinds[word], words.folded_keys[word], folded_ids[word], phrases
+        word_facts.note_word(
+            met.facts, word, words.kinds[word], words.folded_keys[word], folded_ids[word], phrases
         )
 
 

@@ -1,17 +1,20 @@
-"""Improving a ``full`` model: new weights are fitted on top of its lattice, then added to it."""
+"""Training on top of a base model, whose scores at each token are inputs to the new one.
 
-from dataclasses import replace
+Each new score is a weighted sum of the base's, and each of those is a sum of its rows. So the
+same weights turn its rows into rows of the new model, which then tags without running it.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.decoding.lattice import CONTINUE, NOT_A_NAME, OPEN
+from identifinder.decoding.lattice import CONTINUE, MOVES, NOT_A_NAME, OPEN
 from identifinder.decoding.model import search_batch
 from identifinder.kernels.lanes import padded
-from identifinder.labelled.corpus import Corpus
-from identifinder.presets.full.features import context
 from identifinder.presets.full.features.extraction import without_case
 from identifinder.presets.full.model import FullModel
 from identifinder.presets.full.weights import (
+    BIGRAM_TERM,
     UNIT,
     StoredWeights,
     fixed_point,
@@ -19,71 +22,75 @@ from identifinder.presets.full.weights import (
     pack_pairs,
     unpack_features,
 )
-from identifinder.support.arrays import Array, Scores
+from identifinder.support.arrays import Array, Mask, Scores
 from identifinder.text.scanner import Tokens
 
 # A new class starts this far from the average of the old name classes toward NOT_A_NAME.
 _LIKE_NO_NAME = 0.25
 
 
-def widened(model: FullModel, class_count: int) -> FullModel:
-    """The model with room for more classes, and for the name lists that it now has."""
-    weights, old = model.weights, model.class_count
+class Base(NamedTuple):
+    model: FullModel
+    # [its class, class] what each class of the new model starts as. A column sums to one, or
+    # to zero for a class that the base knows nothing of.
+    shares: Scores
+    # How many classes, at the end, are found only so that they are not taken for others.
+    hidden: int
+    # Whether the user chose it, and so counts on its classes to stay as they are.
+    chosen: bool
 
-    def widen(rows: Array) -> Scores:
-        wide = np.zeros((*rows.shape[:-1], padded(class_count)), np.float32)
-        wide[..., :old] = rows[..., :old]
-        start = rows[..., 1:old].mean(-1) * (1 - _LIKE_NO_NAME)
-        start[..., [OPEN, CONTINUE]] += _LIKE_NO_NAME * rows[..., [CONTINUE], NOT_A_NAME]
-        wide[..., old:class_count] = start[..., None]
-        return wide
+    @property
+    def is_new(self) -> Mask:
+        """[class]"""
+        return np.asarray(~self.shares.any(axis=0))
 
-    contexts = np.zeros((context.table_size(model.list_count), *weights.context_rows.shape[1:]))
-    contexts[: len(weights.context_rows)] = weights.context_rows
-    switches = np.zeros((class_count, padded(class_count)), np.float32)
-    switches[:old, :old] = weights.switches[:, :old]
-    switches[:old, old:class_count] = weights.switches[:, 1:old].mean(1, keepdims=True)
-    switches[old:] = switches[1:old].mean(0)
-    wide = weights._replace(
-        feature_rows=fixed_point(widen(weights.feature_rows) / UNIT),
-        pair_rows=fixed_point(widen(weights.pair_rows) / UNIT),
-        context_rows=fixed_point(widen(contexts) / UNIT),
-        vector_weights=widen(weights.vector_weights),
-        switches=switches,
-    )
-    return replace(model, weights=wide)
+    def first_opinion_weights(self) -> Scores:
+        """``[score of the base, move, class]``"""
+        old, new = self.shares.shape
+        weights = np.zeros((len(MOVES), old, len(MOVES), padded(new)), np.float32)
+        for move in MOVES:
+            weights[move, :, move, :new] = self._with_new_classes(1 - _LIKE_NO_NAME)
+        for move in OPEN, CONTINUE:
+            weights[CONTINUE, NOT_A_NAME, move, :new] += _LIKE_NO_NAME * self.is_new
+        return weights.reshape(-1, *weights.shape[2:])
 
+    def first_switches(self) -> Scores:
+        shares = self._with_new_classes(1.0)
+        return np.asarray(shares.T @ self.model.weights.switches[:, : len(shares)] @ shares)
 
-def untaught_classes(corpus: Corpus) -> Array:
-    """The classes that the data never labels, and NOT_A_NAME if there are any.
-
-    Their weights must not move: nothing in the data would hold them against each other.
-    """
-    untaught = np.flatnonzero(corpus.unannotated.all(axis=0))
-    return np.append(NOT_A_NAME, untaught) if len(untaught) else untaught
+    def _with_new_classes(self, total: float) -> Scores:
+        shares = self.shares.copy()
+        shares[1:, self.is_new] = total / (len(shares) - 1)
+        return shares
 
 
-def mostly_new(corpus: Corpus, old_classes: int) -> bool:
-    """Whether most of the names are of classes that the base does not have."""
-    return bool(np.mean(corpus.names[:, 2] >= old_classes) > 0.5)
+def opinions(model: FullModel | None, tokens: Tokens) -> Scores:
+    """``[view, token, score]``: the model's emissions by move and class, with and without case."""
+    scores = np.empty((2, len(tokens.keys), len(MOVES), model.class_count if model else 0), "f4")
+    for view, viewed in enumerate((tokens, without_case(tokens)) if model else ()):
+        scores[view] = search_batch(model, viewed, record=True).record[..., : scores.shape[3]]
+    return scores.reshape(2, len(tokens.keys), -1)
 
 
-def base_scores(model: FullModel, tokens: Tokens) -> Scores:
-    """``[view, token, move, class]``: the model's emissions, with and without case."""
-    return np.stack(
-        [search_batch(model, view, record=True).record for view in (tokens, without_case(tokens))]
-    )
-
-
-def added(base: StoredWeights, fitted: StoredWeights) -> StoredWeights:
+def added(fitted: StoredWeights, base: StoredWeights, opinion_weights: Scores) -> StoredWeights:
     """The fitted switches already hold the base's, from which they started."""
-    features = zip(unpack_features(base), unpack_features(fitted), strict=True)
-    pair_rows = np.concatenate([base.pair_rows, fitted.pair_rows]) / np.float32(UNIT)
+
+    def carried(rows: Array) -> Scores:
+        scores = rows[..., : len(base.switches)].reshape(*rows.shape[:-2], len(opinion_weights))
+        return np.tensordot(scores, opinion_weights, 1)
+
+    features = unpack_features(base)
+    pairs = base.pair_rows / np.float32(UNIT)
+    pairs[:, CONTINUE] += pairs[:, BIGRAM_TERM]
+    pairs = np.pad(carried(pairs[:, :BIGRAM_TERM]), ((0, 0), (0, 1), (0, 0)))
     return StoredWeights(
-        *pack_features(*map(np.concatenate, features)),
-        *pack_pairs(np.append(base.pair_keys, fitted.pair_keys), pair_rows),
-        fixed_point(base.context_rows / UNIT + fitted.context_rows / UNIT),
-        base.vector_weights + fitted.vector_weights,
+        *pack_features(features._replace(rows=carried(features.rows)), unpack_features(fitted)),
+        *pack_pairs(
+            np.append(base.pair_keys, fitted.pair_keys),
+            np.concatenate([pairs, fitted.pair_rows / np.float32(UNIT)]),
+        ),
+        fixed_point((carried(base.context_rows) + fitted.context_rows) / UNIT),
+        carried(base.vector_weights) + fitted.vector_weights,
         base.vector_centre,
         fitted.switches,
     )

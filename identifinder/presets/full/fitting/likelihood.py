@@ -21,16 +21,17 @@ from identifinder.labelled.corpus import UNKNOWN
 from identifinder.presets.full.features import separable as hmm
 from identifinder.presets.full.features.vectors import project
 from identifinder.presets.full.features.word_features import EDGE, OFFSETS
+from identifinder.presets.full.fitting import moves
+from identifinder.presets.full.fitting.examples import Examples
+from identifinder.presets.full.fitting.moves import Moves
 from identifinder.presets.full.fitting.optimiser import (
     Optimiser,
     Rates,
     Weights,
-    add_moves,
-    load_moves,
+    row_step,
     step_dense,
-    step_row,
 )
-from identifinder.support.arrays import Bytes, Indices, Mask, Scores, signed
+from identifinder.support.arrays import Indices, Scores, signed
 
 _POSITIONS = len(OFFSETS)
 _OFFSETS = np.array(OFFSETS)
@@ -48,29 +49,6 @@ class Settings(NamedTuple):
     # The gold path must win by this for each token in a wrong class, or wrongly in none.
     wrong_margin: float = 3.0
     missed_margin: float = 5.0
-
-
-class Examples(NamedTuple):
-    """A corpus as rows of weights. A view is the text as written or without case."""
-
-    sentence_bounds: Indices
-    classes: Indices  # [token]
-    opens: Mask  # [token]
-    unannotated: Mask  # [sentence, class]
-    word_ids: Indices  # [view, token]
-    word_rows: Indices  # [word, column] or MISSING
-    column_bounds: Indices  # [position + 1]
-    context_rows: Indices  # [view, token, column] or MISSING
-    gazetteer_rows: tuple[int, int]  # the first, and the one after the last
-    vectors: Scores  # [vector, dimension]
-    word_vectors: Indices  # [word] or MISSING
-    casings: Bytes  # [word]
-    input_bounds: Indices  # [position + 1]
-    word_terms: Scores  # [row, term, class]
-    term_rows: Indices  # [view, token]
-    bigram_terms: Scores  # [row, class]
-    bigram_rows: Indices  # [token] or MISSING
-    base: Scores  # [view, token, move, class] a model to add to; or no tokens
 
 
 class Scratch(NamedTuple):
@@ -91,7 +69,7 @@ def new_scratch(examples: Examples, weights: Weights) -> Scratch:
         empty_sums(lattice),
         np.zeros_like(emissions),
         np.zeros(
-            (longest, 2 + examples.word_rows.shape[1] + examples.context_rows.shape[2]), np.int32
+            (longest, 2 + examples.word_rows.shape[1] + examples.token_rows.shape[2]), np.int32
         ),
     )
 
@@ -162,8 +140,8 @@ def _choose_rows(
                 row = active[token, count] = examples.word_rows[word, column]
                 count += np.uint64(row != MISSING) & ~(dropped >> (column % np.uint64(64)))
         dropped, place = _dropped(mix(~noise, token), dropout), first + signed(token)
-        for block in range(examples.context_rows.shape[2]):
-            row = examples.context_rows[view, place, block]
+        for block in range(examples.token_rows.shape[2]):
+            row = examples.token_rows[view, place, block]
             active[token, count] = row
             count += np.uint64(row != MISSING) & ~(dropped >> np.uint64(block))
         active[token, 0] = count
@@ -174,12 +152,12 @@ def _term(
     examples: Examples, view: int, first: int, token: int, term: int, lane: int
 ) -> lanes.Lanes:
     if term == hmm.BIGRAM:
-        row = examples.bigram_rows[first + token]
+        row = examples.terms.bigram_rows[first + token]
         if row != MISSING:
-            return lanes.load(examples.bigram_terms, (row, lane))
+            return lanes.load(examples.terms.bigrams, (row, lane))
     elif token or term < hmm.NEXT_CLASS:
-        row = examples.term_rows[view, first + token - (term >= hmm.NEXT_CLASS)]
-        return lanes.load(examples.word_terms, (row, term, lane))
+        row = examples.terms.word_rows[view, first + token - (term >= hmm.NEXT_CLASS)]
+        return lanes.load(examples.terms.words, (row, term, lane))
     return lanes.single(0.0)
 
 
@@ -197,32 +175,25 @@ def _score(
     scale = 16 / (16 - dropout)
     for token in range(length):
         for lane in range(0, emissions.shape[2], lanes.WIDTH):
-            opening = continuing = closing = lanes.single(0.0)
+            total = moves.zeros()
             for index in range(np.uint64(1), np.uint64(active[token, 0])):
-                row = load_moves(weights.rows, active[np.uint64(token), index], lane)
-                opening, continuing, closing = (
-                    opening + row[0],
-                    continuing + row[1],
-                    closing + row[2],
+                total = moves.plus(
+                    total, moves.load(weights.rows, active[np.uint64(token), index], lane)
                 )
-            lanes.store(emissions, (token, OPEN, lane), opening * scale)
-            lanes.store(emissions, (token, CONTINUE, lane), continuing * scale)
-            lanes.store(emissions, (token, CLOSE, lane), closing * scale)
+            opinions = examples.opinions[view, first + token]
+            weighed = project(opinions, weights.opinions, 0, len(opinions), lane)
+            moves.store(emissions, token, lane, moves.plus(moves.times(total, scale), weighed))
             for position in range(_POSITIONS):
                 word = _neighbour(examples, view, first, length, token + _OFFSETS[position])
                 if examples.word_vectors[word] != MISSING:
                     vector = examples.vectors[examples.word_vectors[word]]
                     table = weights.vectors[examples.casings[word]]
                     scores = project(vector, table, bounds[position], bounds[position + 1], lane)
-                    add_moves(emissions, token, lane, scores)
+                    moves.add(emissions, token, lane, scores)
             for term in range(_TERMS):
                 value = _term(examples, view, first, token, term, lane)
                 score = value * lanes.load(weights.terms, (term, lane))
                 lanes.add(emissions, (token, _TERM_MOVES[term], lane), score)
-            if examples.base.shape[1]:
-                add_moves(
-                    emissions, token, lane, load_moves(examples.base[view], first + token, lane)
-                )
 
 
 @subroutine
@@ -297,27 +268,32 @@ def _step_rows(
     first_listed, stop_listed = examples.gazetteer_rows
     for token in range(length):
         for lane in range(0, scratch.gradient.shape[2], lanes.WIDTH):
-            gradient = opening, continuing, closing = load_moves(scratch.gradient, token, lane)
+            gradient = opening, continuing, closing = moves.load(scratch.gradient, token, lane)
             size = lanes.largest(opening * opening + continuing * continuing + closing * closing)
             if size < _NEGLIGIBLE**2:
                 continue
             for index in range(np.uint64(1), np.uint64(active[token, 0])):
                 row = active[np.uint64(token), index]
                 rate = rates.gazetteers if first_listed <= row < stop_listed else rates.rows
-                step_row(weights.rows, squares.rows, row, lane, gradient, rate, rates.damping)
+                step = row_step(squares.rows, row, lane, gradient, rate, rates.damping)
+                moves.add(weights.rows, row, lane, step)
             for term in range(_TERMS):
                 value = _term(examples, view, first, token, term, lane)
                 lanes.add(collected.terms, (term, lane), value * gradient[_TERM_MOVES[term]])
             for position in range(_POSITIONS):
                 word = _neighbour(examples, view, first, length, token + _OFFSETS[position])
-                if examples.word_vectors[word] == MISSING:
-                    continue
-                vector = examples.vectors[examples.word_vectors[word]]
-                table, start = (
-                    collected.vectors[examples.casings[word]],
-                    np.uint64(bounds[position]),
-                )
-                for dimension in range(np.uint64(bounds[position + 1]) - start):
-                    value = lanes.single(vector[dimension])
-                    shares = opening * value, continuing * value, closing * value
-                    add_moves(table, start + dimension, lane, shares)
+                if examples.word_vectors[word] != MISSING:
+                    vector = examples.vectors[examples.word_vectors[word]]
+                    table = collected.vectors[examples.casings[word]]
+                    _collect(vector, table, bounds[position], bounds[position + 1], lane, gradient)
+            opinions = examples.opinions[view, first + token]
+            _collect(opinions, collected.opinions, 0, len(opinions), lane, gradient)
+
+
+@inlined
+def _collect(
+    inputs: Scores, table: Scores, first: int, stop: int, lane: int, gradient: Moves
+) -> None:
+    """The gradient of ``vectors.project``."""
+    for index in range(np.uint64(stop - first)):
+        moves.add(table, np.uint64(first) + index, lane, moves.times(gradient, inputs[index]))

@@ -1,22 +1,23 @@
 """Training the preset ``full``: passes over the data, and the choices made on held-out text."""
 
-from collections.abc import Collection, Mapping
-from typing import NamedTuple
-
 import numpy as np
 
+from identifinder.decoding.lattice import NOT_A_NAME
 from identifinder.decoding.model import longest_document
 from identifinder.labelled.corpus import Corpus
 from identifinder.labelled.held_out import Assessment, assess
 from identifinder.lexicon.contents import MAX_PHRASE_LIST
-from identifinder.presets.full.features import collection
+from identifinder.presets.full.features import collection, context
 from identifinder.presets.full.features.knowledge import index_lexicon
 from identifinder.presets.full.features.word_features import Knowledge
-from identifinder.presets.full.fitting import base as improving
-from identifinder.presets.full.fitting.examples import Layout
-from identifinder.presets.full.fitting.likelihood import Settings, fit_sentences, new_scratch
-from identifinder.presets.full.fitting.optimiser import Rates, new_optimiser
-from identifinder.presets.full.model import FullModel
+from identifinder.presets.full.fitting.base import Base, added
+from identifinder.presets.full.fitting.examples import Problem, problem_of
+from identifinder.presets.full.fitting.likelihood import fit_sentences, new_scratch
+from identifinder.presets.full.fitting.optimiser import new_optimiser
+from identifinder.presets.full.fitting.recipes import Recipe, Squares, recipe_for
+from identifinder.presets.full.fitting.storing import stored
+from identifinder.presets.full.model import Background, FullModel
+from identifinder.presets.full.tagging import second_pass
 from identifinder.presets.task import Task, Trained
 from identifinder.support.arrays import Array, Mask
 from identifinder.support.progress import track
@@ -27,55 +28,79 @@ _TOKENS_A_STEP = 100_000
 _BIASES = (-3.0, -1.5, 0.0, 1.5, 3.0)
 
 
-class Recipe(NamedTuple):
-    """Chosen on the dev splits of six corpora, and the same for all data."""
+def train(task: Task) -> Trained:
+    background, base, held = _background(task), task.base, task.held
+    hidden = base.hidden if base else 0
+    corpus, held_out = task.corpus.with_unlabelled_classes(hidden), task.held_out
+    recipe = recipe_for(corpus, base)
+    start = _against(base.model, background) if base else None
+    problem = problem_of(corpus, background, start)
+    fit = _Fit(problem, corpus.class_count, recipe, task.seed)
+    if base:
+        fit.start_from(base, untaught=corpus.unannotated.all(axis=0))
 
-    settings: Settings = Settings()
-    rates: Rates = Rates()
-    # Before the held-out part has been measured, and after it has joined the rest.
-    passes: tuple[int, int] = (2, 3)
-    # The rates, as shares of ``rates``, when each of those stages starts, and when either ends.
-    schedule: tuple[float, float, float] = (1.0, 0.8, 0.02)
-    # A smaller corpus gets more passes.
-    usual_tokens: int = 220_000
-    most_repeats: float = 6.0
-    caseless_share: float = 0.2
-    first_term_weight: float = 0.1
-    # The held-out F1 that a bias must gain, for each unit squared: less is usually chance.
-    bias_cost: float = 0.005
-    without: Collection[str] = ()
+    def model(sentences: Mask) -> FullModel:
+        weights = stored(problem, fit.weights, sentences[corpus.sentence_ids])
+        if start:
+            weights = added(weights, start.weights, fit.weights.opinions)
+        return FullModel(weights, background, hidden, second_pass.STRENGTH)
+
+    fit.run(np.flatnonzero(~held), 0, "Fitting")
+    bias, assessment = 0.0, None
+    if held_out and held.any():
+        bias, assessment = _choose_bias(model(~held), held_out, recipe.bias_cost)
+    fit.run(np.append(np.arange(len(held)), np.flatnonzero(held)), 1, "Fitting everything")
+    result = model(np.ones_like(held))
+    if held_out and not held.any():
+        bias, assessment = _choose_bias(result, held_out, recipe.bias_cost)
+    return Trained(result, assessment, bias)
 
 
-RECIPE = Recipe()
-# A new class must first undo the base's strong view that no name starts or ends where it does.
-_ON_A_BASE = Recipe(rates=Rates(vectors=0.025, switches=1.2), bias_cost=0.03)
-_FOR_NEW_CLASSES = _ON_A_BASE._replace(
-    settings=Settings(dropout=7, wrong_margin=6.0, missed_margin=10.0),
-    rates=_ON_A_BASE.rates._replace(rows=0.1, terms=0.05),
-)
-# AdaGrad starts a base's own classes with these sums, as if it had seen their data. From zero,
-# the chance mix of names in a few documents would undo much of what the base knows.
-_EARLIER_SQUARES = {"rows": 3e2, "vectors": 3e4, "terms": 1e7, "switches": 1e6}
+def _background(task: Task) -> Background:
+    statistics = collection.training_statistics(task.corpus.tokens, task.unlabelled)
+    buckets = collection.collection_buckets(statistics)
+    if task.base:
+        lexicon, (index, earlier), phrases, list_count, lists = task.base.model.background
+        larger, smaller = sorted((earlier, buckets), key=lambda each: -len(each.keys))
+        buckets = collection.merged_buckets(larger, smaller)
+    else:
+        lexicon, index = task.lexicon, index_lexicon(task.lexicon)
+        phrases, list_count, lists = collection.lexicon_phrases(lexicon), MAX_PHRASE_LIST, ()
+    phrases, list_count = collection.with_gazetteers(phrases, list_count, task.gazetteers)
+    lists = (*lists, *task.gazetteers)
+    return Background(lexicon, Knowledge(index, buckets), phrases, list_count, lists)
+
+
+def _against(model: FullModel, background: Background) -> FullModel:
+    """The base as it will be inside the new model: with no view on the new name lists."""
+    rows = model.weights.context_rows
+    rows = np.pad(rows, ((0, context.table_size(background.list_count) - len(rows)), *[(0, 0)] * 2))
+    return FullModel(model.weights._replace(context_rows=rows), background)
 
 
 class _Fit:
     """Weights on their way to fitting some examples."""
 
-    def __init__(self, layout: Layout, class_count: int, recipe: Recipe, seed: int) -> None:
-        self._examples, self._recipe = layout.examples, recipe
-        self._random = np.random.default_rng(seed)
-        inputs = int(self._examples.input_bounds[-1])
-        self._optimiser = new_optimiser(layout.row_count, inputs, class_count)
+    def __init__(self, problem: Problem, class_count: int, recipe: Recipe, seed: int) -> None:
+        examples = self._examples = problem.examples
+        self._recipe, self._random = recipe, np.random.default_rng(seed)
+        inputs, opinions = int(examples.input_bounds[-1]), examples.opinions.shape[2]
+        self._optimiser = new_optimiser(problem.rows.count, inputs, opinions, class_count)
         self.weights = self._optimiser.weights
-        self._scratch = new_scratch(self._examples, self.weights)
+        self.weights.terms[:, :class_count] = recipe.first_term_weight
+        self._scratch = new_scratch(examples, self.weights)
 
-    def restrain(self, classes: Array, earlier: Mapping[str, float]) -> None:
-        """Shorten the steps of these classes by sums of squares. Infinite ones hold them still."""
-        squares = self._optimiser.squares
-        squares.rows[..., classes] = earlier["rows"]
-        squares.vectors[..., classes] = earlier["vectors"]
-        squares.terms[:, classes], self.weights.terms[:, classes] = earlier["terms"], 0
-        squares.switches[np.ix_(classes, classes)] = earlier["switches"]
+    def start_from(self, base: Base, untaught: Mask) -> None:
+        """The data never labels the ``untaught`` classes.
+
+        Nothing in it holds them against each other or NOT_A_NAME, so their weights stay still.
+        """
+        self.weights.opinions[:] = base.first_opinion_weights() * self._recipe.trust
+        self.weights.switches[:, : len(untaught)] += base.first_switches() * self._recipe.trust
+        self._restrain(np.flatnonzero(~base.is_new), self._recipe.earlier)
+        if untaught.any() and self._recipe.freeze:
+            still = Squares(*[np.inf] * len(Squares._fields))
+            self._restrain(np.append(NOT_A_NAME, np.flatnonzero(untaught)), still)
 
     def run(self, sentences: Array, stage: int, description: str) -> None:
         recipe, tokens = self._recipe, len(self._examples.classes)
@@ -87,69 +112,18 @@ class _Fit:
         steps = np.array_split(visits, passes * max(_LEAST_STEPS, tokens // _TOKENS_A_STEP))
         shares = np.linspace(recipe.schedule[stage], recipe.schedule[-1], len(steps)).tolist()
         for step, share in track(zip(steps, shares, strict=True), description, "steps", len(steps)):
-            rates = Rates(*(rate * share for rate in recipe.rates))._replace(
-                damping=recipe.rates.damping
-            )
-            seed = int(self._random.integers(1 << 62))
+            rates, seed = recipe.rates.scaled(share), int(self._random.integers(1 << 62))
             fit_sentences(
                 self._examples, step, seed, recipe.settings, rates, self._optimiser, self._scratch
             )
 
-
-def train(task: Task) -> Trained:
-    corpus, held, held_out, seed, lexicon, unlabelled, gazetteers, base = task
-    recipe, old_classes = RECIPE, base.class_count if base else 0
-    statistics = collection.training_statistics(corpus.tokens, unlabelled)
-    buckets = collection.collection_buckets(statistics)
-    if base:
-        recipe = _FOR_NEW_CLASSES if improving.mostly_new(corpus, old_classes) else _ON_A_BASE
-        larger, smaller = sorted(
-            (base.knowledge.buckets, buckets), key=lambda each: -len(each.keys)
-        )
-        buckets = collection.merged_buckets(larger, smaller)
-        lexicon, index, lists = (
-            base.lexicon,
-            base.knowledge.lexicon,
-            (base.phrases, base.list_count),
-        )
-    else:
-        index, lists = (
-            index_lexicon(lexicon),
-            (collection.lexicon_phrases(lexicon), MAX_PHRASE_LIST),
-        )
-    knowledge = Knowledge(index, buckets)
-    phrases, list_count = collection.with_gazetteers(*lists, gazetteers)
-    names = (*(base.gazetteers if base else ()), *gazetteers)
-    known = (lexicon, knowledge, phrases, list_count, names)
-
-    if base:
-        base = improving.widened(FullModel(base.weights, *known), corpus.class_count)
-        layout = Layout(corpus, knowledge, phrases, list_count, base.weights)
-        layout.examples = layout.examples._replace(base=improving.base_scores(base, corpus.tokens))
-    else:
-        layout = Layout(corpus, knowledge, phrases, list_count, without=recipe.without)
-    fit = _Fit(layout, corpus.class_count, recipe, seed)
-    fit.weights.terms[:, : corpus.class_count] = recipe.first_term_weight * (
-        "hmm" not in recipe.without
-    )
-    if base:
-        fit.weights.switches[:] += base.weights.switches
-        fit.restrain(np.arange(old_classes), _EARLIER_SQUARES)
-        fit.restrain(improving.untaught_classes(corpus), dict.fromkeys(_EARLIER_SQUARES, np.inf))
-
-    def model(sentences: Mask) -> FullModel:
-        weights = layout.stored(fit.weights, sentences[corpus.sentence_ids])
-        return FullModel(improving.added(base.weights, weights) if base else weights, *known)
-
-    fit.run(np.flatnonzero(~held), 0, "Fitting")
-    bias, assessment = 0.0, None
-    if held_out and held.any():
-        bias, assessment = _choose_bias(model(~held), held_out, recipe.bias_cost)
-    fit.run(np.append(np.arange(len(held)), np.flatnonzero(held)), 1, "Fitting everything")
-    result = model(np.ones_like(held))
-    if held_out and not held.any():
-        bias, assessment = _choose_bias(result, held_out, recipe.bias_cost)
-    return Trained(result, assessment, bias)
+    def _restrain(self, classes: Array, earlier: Squares) -> None:
+        squares = self._optimiser.squares
+        squares.rows[..., classes] = earlier.rows
+        squares.vectors[..., classes] = earlier.vectors
+        squares.opinions[..., classes] = earlier.opinions
+        squares.terms[:, classes], self.weights.terms[:, classes] = earlier.terms, 0
+        squares.switches[np.ix_(classes, classes)] = earlier.switches
 
 
 def _choose_bias(model: FullModel, held_out: Corpus, cost: float) -> tuple[float, Assessment]:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.decoding.lattice import MOVES
-from identifinder.decoding.search import Search, decode_sentence
+from identifinder.decoding.lattice import MOVES, NOT_A_NAME
+from identifinder.decoding.search import CLASS, DOCUMENT, Search, decode_sentence
 from identifinder.kernels import lanes
-from identifinder.kernels.jit import inlined, kernel, with_rows
+from identifinder.kernels.jit import inlined, kernel, subroutine, with_rows
 from identifinder.kernels.tables import find, prefetch_slot, sift
 from identifinder.presets.full.features import context
 from identifinder.presets.full.features.word_features import (
@@ -23,6 +23,8 @@ from identifinder.presets.full.features.word_features import (
     TWO_AFTER,
     TWO_BEFORE,
 )
+from identifinder.presets.full.tagging import second_pass
+from identifinder.presets.full.tagging.second_pass import COUNTS, FAVOURED, SENTENCE
 from identifinder.presets.full.tagging.word_cache import WordCache, empty_cache, look_up_words
 from identifinder.presets.full.weights import UNIT, Tables
 from identifinder.support.arrays import Indices, Scores, signed
@@ -40,6 +42,7 @@ class Scorer(NamedTuple):
     # For the document in hand:
     found: context.Context
     pair_rows: Indices  # [token] into Tables.pair_sums
+    poll: second_pass.Poll
 
 
 def new_scorer(tables: Tables, longest_document: int) -> Scorer:
@@ -48,6 +51,7 @@ def new_scorer(tables: Tables, longest_document: int) -> Scorer:
         empty_cache(tables, longest_document),
         context.empty_context(longest_document),
         np.zeros(longest_document, np.int32),
+        second_pass.empty_poll(longest_document, len(tables.switches)),
     )
 
 
@@ -62,17 +66,94 @@ def tag_batch(scorer: Scorer, tokens: Tokens, search: Search) -> int:
     count = 0
     for document in range(len(tokens.document_bounds) - 1):
         opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
-        base, size = bounds[opening], bounds[closing] - bounds[opening]
+        size, earlier = bounds[closing] - bounds[opening], count
         look_up_words(tables, cache, tokens, opening, closing)
         context.fill_context(
             tokens, document, words, cache.ids[:size], tables.phrases, scorer.found
         )
         _look_up_pairs(scorer, size)
-        for sentence in range(opening, closing):
-            start, stop = bounds[sentence] - base, bounds[sentence + 1] - base
-            _fill_emissions(scorer, start, stop, size, search.lattice.emissions)
-            count = decode_sentence(search, tokens, document, sentence, count)
+        count = _decode(
+            scorer, tokens, search, document, signed(opening), signed(closing), 0, 0, count
+        )
+        if tables.second_pass and closing - opening > 1 and count > earlier:
+            count = _decode_again(scorer, tokens, search, document, earlier, count)
+    if tables.first_hidden < class_count:
+        count = _without_hidden(search, count, tables.first_hidden)
     return count
+
+
+@subroutine
+def _decode(
+    scorer: Scorer,
+    tokens: Tokens,
+    search: Search,
+    document: int,
+    opening: int,
+    closing: int,
+    first_mention: int,
+    stop_mention: int,
+    count: int,
+) -> int:
+    """Decode some sentences; or one, with the bonuses of its mentions in the second pass."""
+    for sentence in range(opening, closing):
+        _fill_emissions(scorer, tokens, document, sentence, search.lattice.emissions)
+        for mention in range(first_mention, stop_mention):
+            origin = tokens.sentence_bounds[sentence]
+            second_pass.add_bonus(scorer.poll, mention, origin, search.lattice.emissions)
+        count = decode_sentence(search, tokens, document, sentence, count)
+    return count
+
+
+@subroutine
+def _decode_again(
+    scorer: Scorer, tokens: Tokens, search: Search, document: int, earlier: int, count: int
+) -> int:
+    """The second pass, on the document's names ``earlier`` to ``count``. Returns the new count."""
+    poll, mentions, filled = scorer.poll, scorer.poll.mentions, -1
+    total = second_pass.find_mentions(poll, tokens, document, search, earlier, count)
+    for number in range(total):
+        if mentions[number, COUNTS]:
+            if filled != mentions[number, SENTENCE]:
+                filled = signed(mentions[number, SENTENCE])
+                _fill_emissions(scorer, tokens, document, filled, search.lattice.emissions)
+            second_pass.cast_votes(poll, total, number, tokens, search)
+    if not second_pass.count_votes(poll, total, scorer.tables.second_pass):
+        return count
+    first, count = 0, earlier
+    while first < total:
+        sentence, stop, moved = signed(mentions[first, SENTENCE]), first, False
+        while stop < total and mentions[stop, SENTENCE] == sentence:
+            moved |= mentions[stop, FAVOURED] != NOT_A_NAME
+            stop += 1
+        if moved:
+            count = _decode(
+                scorer, tokens, search, document, sentence, sentence + 1, first, stop, count
+            )
+        for number in range(first, first if moved else stop):
+            if mentions[number, CLASS] != NOT_A_NAME:
+                _put_name(search, count, mentions[number], poll.probabilities, number)
+                search.names[count, DOCUMENT] = document
+                count += 1
+        first = stop
+    return count
+
+
+@inlined
+def _without_hidden(search: Search, count: int, first_hidden: int) -> int:
+    kept = 0
+    for name in range(count):
+        if search.names[name, CLASS] < first_hidden:
+            _put_name(search, kept, search.names[name], search.probabilities, name)
+            kept += 1
+    return kept
+
+
+@inlined
+def _put_name(search: Search, place: int, name: Indices, probabilities: Scores, row: int) -> None:
+    for column in range(search.names.shape[1]):
+        search.names[place, column] = name[column]
+    if len(search.probabilities):
+        search.probabilities[place] = probabilities[row]
 
 
 @inlined
@@ -89,8 +170,14 @@ def _look_up_pairs(scorer: Scorer, size: int) -> None:
 
 
 @inlined
-def _fill_emissions(scorer: Scorer, start: int, stop: int, size: int, emissions: Scores) -> None:
-    """For the tokens ``start`` to ``stop`` of a document that has ``size``."""
+def _fill_emissions(
+    scorer: Scorer, tokens: Tokens, document: int, sentence: int, emissions: Scores
+) -> None:
+    """For a sentence of the document in hand."""
+    bounds = tokens.sentence_bounds
+    base = signed(bounds[tokens.document_bounds[document]])
+    start, stop = bounds[sentence] - base, bounds[sentence + 1] - base
+    size = bounds[tokens.document_bounds[document + 1]] - base
     if emissions.shape[2] == lanes.WIDTH:
         # The usual width, compiled apart as a constant.
         _sum_rows(scorer, start, stop, size, emissions, lanes.WIDTH)

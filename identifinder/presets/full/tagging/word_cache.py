@@ -20,7 +20,7 @@ from identifinder.kernels.tables import (
     mix,
     prefetch_slot,
 )
-from identifinder.presets.full.features import context
+from identifinder.presets.full.features import context, word_facts
 from identifinder.presets.full.features.knowledge import prefetch_entry, prefetch_word
 from identifinder.presets.full.features.vectors import casing, prefetch_vector, project, unpack_into
 from identifinder.presets.full.features.word_features import (
@@ -124,7 +124,7 @@ def look_up_words(
         for token in range(np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])):
             prefetch_slot(table, mix(keys[min(token + np.uint64(_AHEAD), last)], usual))
             word = cache.ids[token - base] = intern(table, mix(keys[token], setting), count)
-            context.prefetch_facts(cache.words, word)
+            word_facts.prefetch_facts(cache.words.facts, word)
             if word == count:
                 _wait(cache, count - known, tokens.starts[token], tokens.ends[token], setting)
                 count += 1
@@ -181,7 +181,7 @@ def _add_words(
         )
         folded_id = intern(cache.folded_table, folded, cache.sizes[_FOLDED_WORDS])
         cache.sizes[_FOLDED_WORDS] += folded_id == cache.sizes[_FOLDED_WORDS]
-        context.note_word(cache.words, word, kind, folded, folded_id, tables.phrases)
+        word_facts.note_word(cache.words.facts, word, kind, folded, folded_id, tables.phrases)
     for new in range(count):
         _add_features(tables.weights.feature_rows, keys[new], cache.rows[first + signed(new)])
     cache.sizes[_WORDS] += len(waiting)

@@ -1,8 +1,8 @@
 """Training a tagger from labelled documents."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,21 +12,21 @@ from identifinder.errors import InputError, warn
 from identifinder.labelled.calibration import Calibration, calibrate
 from identifinder.labelled.corpus import Corpus, build_corpus
 from identifinder.labelled.held_out import held_out_sentences
-from identifinder.lexicon import Lexicon, covering_lexicon, load_lexicon
+from identifinder.lexicon import Lexicon, load_lexicon
+from identifinder.lexicon.loading import fitting_lexicon
 from identifinder.presets import DEFAULT_PRESET, PRESETS, resolved
 from identifinder.presets.task import Task
 from identifinder.support.files import StrPath
 from identifinder.support.progress import announce
 from identifinder.tagger.always_tag import NameLists, checked_lists
 from identifinder.tagger.model_file import MOST_LABELS, Contents, Description, name_key
-from identifinder.tagger.tagger import Tagger, load
+from identifinder.tagger.tagger import Tagger
 from identifinder.text import rules
 from identifinder.text.case import CASES, recase
 from identifinder.text.vocabulary import folded_words
+from identifinder.training import starts
 
-if TYPE_CHECKING:
-    from identifinder.presets.full.model import FullModel
-
+_NO_CHOICE = ("auto", "none", None)
 _NOTABLE_SHARE = 0.05
 
 
@@ -39,7 +39,8 @@ def train(
     dev: Iterable[Document] | None = None,
     gazetteers: NameLists | None = None,
     case: Literal["lower", "upper", "speech"] | None = None,
-    base: Tagger | StrPath | None = None,
+    base: Tagger | StrPath | None = "auto",
+    match: Mapping[str, str] | None = None,
     licence: str = "",
     seed: int = 0,
 ) -> Tagger:
@@ -47,26 +48,34 @@ def train(
 
     Args:
         documents: Labelled documents. Their labels become the tagger's.
-        lexicon: "en", "es", a file, ``None`` or "none"; "auto" takes a shipped one that fits.
+        lexicon: "en", "es", "multilingual", a file, a ``Lexicon``, or ``None`` or "none". "auto"
+            takes the shipped one that fits.
         unlabelled: Raw text for the informativeness statistics.
         dev: Documents to choose settings on and measure F1 with, instead of a held-out tenth.
         gazetteers: Lists of names by label, as evidence for the model to weigh.
         case: Train for text without case: lower, upper, or speech (upper, no punctuation).
-        base: A ``full`` model to improve. It keeps its labels and lexicon.
+        base: A ``full`` model to improve, which keeps its labels and lexicon. "auto" starts from
+            the shipped model of the text's language, unless a lexicon is chosen, and keeps only
+            the documents' labels. ``None`` or "none" starts from nothing.
+        match: The class of the base model that some labels are, as in ``{"Patient": "PERSON"}``.
         licence: The terms of the data, which the model file carries.
         seed: Sets the order of the sentences and the dropout.
     """
-    _check_options(preset, lexicon, unlabelled, gazetteers, case, base, seed)
-    parent = None if base is None else (base if isinstance(base, Tagger) else load(base))._contents
-    if parent:
-        case = case or parent.description.case
-        licence = "\n".join(filter(None, [licence, parent.description.licence]))
+    chosen = base not in _NO_CHOICE
+    automatic = base == "auto" and lexicon == "auto"
+    _check_options(preset, lexicon, unlabelled, gazetteers, case, chosen, seed)
+    kind, match = PRESETS[preset], match or {}
+    start = starts.ChosenStart(base, match) if base and chosen else None
+    inherited = start.contents.description if start else Description(preset=preset, labels=())
+    case = case or inherited.case
     examples = _labelled(documents, case, "training")
     counts = Counter(entity.label for document in examples for entity in document.entities)
-    labels = _labels(counts, parent)
-    if parent:
-        examples = _hiding_absent_labels(examples, parent)
-    corpus = build_corpus(examples, labels)
+    if strange := match.keys() - counts.keys():
+        raise InputError(f"the data has no label {min(strange)!r} to match")
+    labels = start.labels(sorted(counts)) if start else tuple(sorted(counts))
+    if len(labels) > MOST_LABELS:
+        raise InputError(f"the data has {len(labels):,} labels; a model can hold {MOST_LABELS}")
+    corpus = build_corpus(starts.hiding_absent_labels(examples, labels), labels)
     if not len(corpus.names):
         raise InputError("the training data has no entities")
     if (lost := 1 - corpus.findable(*corpus.names.T[:2]).mean()) > _NOTABLE_SHARE:
@@ -78,18 +87,17 @@ def train(
     held_out = corpus.select(held) if held.any() else None
     if dev is not None:
         checks = _known_labels_only(_labelled(dev, case, "dev"), labels)
-        held_out = build_corpus(_hiding_absent_labels(checks, parent) if parent else checks, labels)
+        checks = starts.hiding_absent_labels(checks, labels) if start else checks
+        held_out = build_corpus(checks, labels)
 
-    kind = PRESETS[preset]
+    parent, on = (start.contents, start.base(corpus)) if start else (None, None)
+    if automatic and "base" in kind.takes:
+        parent, on = starts.shipped_start(examples, corpus, match) or (None, None)
+    if match and not on:
+        raise InputError("labels can be matched only to a base model's, and there is none")
+    words = _lexicon(lexicon, corpus) if "lexicon" in kind.takes and not on else None
     task = Task(
-        corpus,
-        held,
-        held_out,
-        seed,
-        _lexicon(lexicon, corpus) if "lexicon" in kind.takes and not parent else None,
-        unlabelled,
-        checked_lists(gazetteers or {}),
-        cast("FullModel", parent.model) if parent else None,
+        corpus, held, held_out, seed, words, unlabelled, checked_lists(gazetteers or {}), on
     )
     model, assessment, bias = resolved(kind.trainer)(task)
 
@@ -100,8 +108,8 @@ def train(
         announce(f"F1 on the {assessment.gold_count:,} {where} names: {100 * assessment.f1:.1f}")
     else:
         announce("Too few names to hold any out: F1 is unmeasured, and confidences are rough.")
-    description = Description(
-        preset=preset,
+    description = replace(
+        inherited,
         labels=labels,
         case=case,
         scanner=rules.VERSION,
@@ -111,20 +119,16 @@ def train(
         sentences=len(corpus.folds),
         tokens=len(corpus.classes),
         names=dict(counts),
-        licence=licence,
-        always_tag=parent.description.always_tag if parent else {},
-        never_tag=parent.description.never_tag if parent else [],
-        patterns=parent.description.patterns if parent else [],
+        licence="\n".join(filter(None, [licence, parent and parent.description.licence])),
     )
     names = {document.text[e.start : e.end] for document in examples for e in document.entities}
     seen = np.fromiter(map(name_key, names), np.uint64)
-    return Tagger(
-        Contents(description, model, np.union1d(seen, parent.seen_names if parent else seen))
-    )
+    seen = np.union1d(seen, start.contents.seen_names if start else seen)
+    return Tagger(Contents(description, model, seen))
 
 
 def _check_options(
-    preset: str, lexicon: Any, unlabelled: Any, gazetteers: Any, case: Any, base: Any, seed: int
+    preset: str, lexicon: Any, unlabelled: Any, gazetteers: Any, case: Any, chosen: bool, seed: int
 ) -> None:
     if preset not in PRESETS:
         raise InputError(f"no preset {preset!r}: choose from {', '.join(PRESETS)}")
@@ -134,13 +138,11 @@ def _check_options(
         raise InputError(f"the seed cannot be negative, as {seed} is")
     if isinstance(unlabelled, str):
         raise TypeError("unlabelled takes several texts: put this one in a list, or read the file")
-    if "base" not in PRESETS[preset].takes and (gazetteers or base is not None):
+    if "base" not in PRESETS[preset].takes and (gazetteers or chosen):
         raise InputError("gazetteers and a base model need the preset full")
-    if base is not None and lexicon != "auto":
+    if chosen and lexicon != "auto":
         raise InputError("a base model keeps its own lexicon, so none can be chosen")
-    if "lexicon" not in PRESETS[preset].takes and (
-        unlabelled or lexicon not in ("auto", "none", None)
-    ):
+    if "lexicon" not in PRESETS[preset].takes and (unlabelled or lexicon not in _NO_CHOICE):
         warn(f"the preset {preset} uses neither a lexicon nor unlabelled text")
 
 
@@ -157,26 +159,6 @@ def _labelled(documents: Iterable[Document], case: str | None, role: str) -> lis
         if not all(isinstance(e.label, str) and e.label for e in document.entities):
             raise document_error(document, "an entity has no label")
     return [recase(document, case) for document in labelled] if case else labelled
-
-
-def _labels(counts: Counter[str], parent: Contents | None) -> tuple[str, ...]:
-    inherited = parent.description.labels if parent else ()
-    labels = (*inherited, *sorted(counts.keys() - set(inherited)))
-    if len(labels) > MOST_LABELS:
-        raise InputError(f"the data has {len(labels):,} labels; a model can hold {MOST_LABELS}")
-    if parent and parent.description.preset != "full":
-        raise InputError(f"a base model must have the preset full, not {parent.description.preset}")
-    if parent and (added := labels[len(inherited) :]):
-        announce(f"New labels beside the base model's: {', '.join(added)}")
-    return labels
-
-
-def _hiding_absent_labels(documents: Sequence[Document], parent: Contents) -> list[Document]:
-    """A label of the base model that the new data never uses was not looked for there."""
-    present = frozenset(entity.label for document in documents for entity in document.entities)
-    if present.issuperset(parent.description.labels):
-        return list(documents)
-    return [replace(d, classes=present) if d.classes is None else d for d in documents]
 
 
 def _known_labels_only(documents: Sequence[Document], labels: Sequence[str]) -> list[Document]:
@@ -197,9 +179,6 @@ def _lexicon(choice: Lexicon | StrPath | None, corpus: Corpus) -> Lexicon | None
     words = folded_words(corpus.tokens, corpus.word_firsts)
     for word, count in zip(words, np.bincount(corpus.word_ids).tolist(), strict=True):
         counts[word] += count
-    lexicon = covering_lexicon(counts)
-    if lexicon is None:
-        announce("No shipped lexicon covers this text; `identifinder lexicon` can build one.")
-    else:
-        announce(f"Using the lexicon {lexicon.name}.")
+    lexicon = fitting_lexicon(counts)
+    announce(f"Using the lexicon {lexicon.name}.")
     return lexicon

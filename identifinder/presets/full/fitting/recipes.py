@@ -1,0 +1,62 @@
+"""How weights are fitted. All was chosen on dev splits, and is the same for every corpus."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from identifinder.labelled.corpus import Corpus
+from identifinder.presets.full.fitting.base import Base
+from identifinder.presets.full.fitting.likelihood import Settings
+from identifinder.presets.full.fitting.optimiser import Rates
+
+
+class Squares(NamedTuple):
+    """Sums of squares for AdaGrad to start from, as if it had seen the data of a base model.
+
+    From zero, the chance mix of names in a few documents would undo much of what the base knows.
+    """
+
+    rows: float = 3e2
+    vectors: float = 3e4
+    opinions: float = np.inf
+    terms: float = 1e7
+    switches: float = 1e6
+
+
+class Recipe(NamedTuple):
+    settings: Settings = Settings()
+    rates: Rates = Rates()
+    # Before the held-out part has been measured, and after it has joined the rest.
+    passes: tuple[int, int] = (2, 3)
+    # The rates, as shares of ``rates``, when each of those stages starts, and when either ends.
+    schedule: tuple[float, float, float] = (1.0, 0.8, 0.02)
+    # A smaller corpus gets more passes.
+    usual_tokens: int = 220_000
+    most_repeats: float = 6.0
+    caseless_share: float = 0.2
+    first_term_weight: float = 0.1
+    # The held-out F1 that a bias must gain, for each unit squared: less is usually chance.
+    bias_cost: float = 0.005
+    # For the classes that come from a base.
+    earlier: Squares = Squares()
+    trust: float = 1.0
+    freeze: bool = True
+
+
+FROM_NOTHING = Recipe()
+_ON_A_CHOSEN_BASE = Recipe(rates=Rates(vectors=0.025, switches=1.2), bias_cost=0.03)
+# A new class must first undo the base's strong view that no name starts or ends where it does.
+_FOR_NEW_CLASSES = _ON_A_CHOSEN_BASE._replace(
+    settings=Settings(dropout=7, wrong_margin=6.0, missed_margin=10.0),
+    rates=_ON_A_CHOSEN_BASE.rates._replace(rows=0.1, terms=0.05),
+)
+AUTO = _ON_A_CHOSEN_BASE
+
+
+def recipe_for(corpus: Corpus, base: Base | None) -> Recipe:
+    if base is None:
+        return FROM_NOTHING
+    if not base.chosen:
+        return AUTO
+    mostly_new = base.is_new[corpus.names[:, 2]].mean() > 0.5
+    return _FOR_NEW_CLASSES if mostly_new else _ON_A_CHOSEN_BASE
