@@ -1,6 +1,6 @@
 """Both functions against a Spark Connect server on loopback, which starts and ends with this."""
 
-import socket
+import os
 
 from pyspark.sql import SparkSession
 
@@ -10,11 +10,10 @@ from identifinder.integrations.spark import statistics, with_entities
 
 TEXTS = ["Ada Lovelace left London 😀 for Rome.", None, "", "We met José Núñez in Lima."] * 3
 
-with socket.create_server(("127.0.0.1", 0)) as free:
-    port = free.getsockname()[1]
+# The server then takes a free port, and the client asks it which.
+os.environ["SPARK_TESTING"] = "1"
 settings = {
     "spark.connect.grpc.binding.address": "127.0.0.1",
-    "spark.connect.grpc.binding.port": str(port),
     "spark.driver.host": "127.0.0.1",
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     "spark.ui.enabled": "false",
