@@ -27,7 +27,7 @@ def check(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> Non
     for action in parser._actions:
         value = getattr(arguments, action.dest, None)
         if action.dest in ("output", "report") or action.type is Written:
-            outputs += [path for path in _paths(value) if path != "-"]
+            outputs += [path for path in _paths(value) if path not in ("", "-")]
         elif (action.metavar or action.dest.upper()) not in _NOT_PATHS and not action.choices:
             named += _paths(value) if value != action.default else []
     if getattr(arguments, "files", None) == []:
