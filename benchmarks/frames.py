@@ -45,8 +45,9 @@ def main() -> None:
         measures[f"`tag_frame`, {name}"] = partial(cpu_seconds, tagger.tag_frame, make(columns))
     seconds = in_turn(arguments.repeats, measures)
     base = next(iter(seconds.values()))
+    length = sum(map(len, texts)) / len(texts)
     print_table(
-        f"{len(texts):,} rows of {sum(map(len, texts)) / len(texts):.0f} characters, {names:,} names",
+        f"{len(texts):,} rows of {length:.0f} characters, {names:,} names",
         ["Call", "CPU seconds", "Ratio"],
         [[name, f"{each:.2f}", f"{each / base:.2f}"] for name, each in seconds.items()],
     )

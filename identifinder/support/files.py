@@ -11,6 +11,8 @@ from typing import BinaryIO
 
 StrPath = str | os.PathLike[str]
 
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 @contextmanager
 def atomic_write(path: StrPath, *, private: bool = False) -> Iterator[BinaryIO]:
@@ -36,6 +38,17 @@ def check_writable(path: StrPath) -> None:
     if descriptor(path) is None and not _is_device(path):
         with _partial(path, private=True):
             pass
+
+
+def move_into(folder: Path, files: list[Path]) -> None:
+    """Move finished files, each by the rules of ``atomic_write``, unless one of them cannot be."""
+    for file in files:
+        if (old := folder / file.name).exists():
+            check_writable(old)
+            _take_on(file, old.stat())
+    folder.mkdir(exist_ok=True)
+    for file in files:
+        file.replace(folder / file.name)
 
 
 def descriptor(path: StrPath) -> int | None:
@@ -74,7 +87,7 @@ def _partial(path: StrPath, private: bool) -> Iterator[tuple[BinaryIO, Path]]:
                 _take_on(partial, old)
             yield stream, target
     except OSError as error:
-        if error.filename == str(partial):
+        if error.filename == str(partial) or (error.errno in _FULL and not error.filename):
             raise OSError(error.errno, error.strerror, name) from None
         raise
     finally:

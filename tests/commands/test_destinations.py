@@ -96,6 +96,19 @@ def test_a_suffix_that_would_mislead_is_refused(run, line):
     assert run(*line.split(), "gold.jsonl", "--to", "jsonl")[0] == 0
 
 
+def test_a_folder_of_files_follows_the_same_rules():
+    documents = [Document("new", id="a"), Document("new", id="b")]
+    before = contents()
+    Path("folder/b.txt").chmod(0o444)
+    with pytest.raises(PermissionError, match="read-only"):
+        write(documents, "folder", format="brat")
+    assert contents() == before
+    Path("folder/b.txt").chmod(0o600)
+    write(documents, "folder", format="brat")
+    assert Path("folder/b.txt").read_text() == "new"
+    assert Path("folder/b.txt").stat().st_mode & 0o777 == 0o600
+
+
 def test_the_library_refuses_such_a_suffix_too():
     with pytest.raises(InputError, match=r"a\.docx: cannot write \.docx"):
         write([Document("a")], "a.docx")

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import resource
 import signal
 import subprocess
 import sys
@@ -66,6 +67,16 @@ def test_an_unusable_stream_gets_one_line(line, message):
     assert (status, error.count(b"\n")) == (1, 1)
     assert error.decode().endswith(f"{message}\n")
     assert Path("data").read_text("utf-8") == ROW
+
+
+def test_a_file_that_cannot_grow_is_named_and_left_as_it_was(monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
+
+    assert shell("convert data -o empty", preexec_fn=limit) == (1, b"", b"empty: File too large\n")
+    assert (sorted(os.listdir()), Path("empty").read_text()) == (["data", "empty"], "")
 
 
 @pytest.mark.parametrize("line", ["--help", "convert data"])

@@ -98,6 +98,9 @@ class _Screen(io.RawIOBase):
     def __init__(self, terminal: IO[bytes], coloured: bool) -> None:
         self._terminal, self._coloured = terminal, coloured
 
+    def writable(self) -> bool:
+        return True
+
     def write(self, content: Any) -> int:
         text = bytes(content).decode(errors="replace").replace("\r\n", "\n")
         if not self._coloured:  # These escapes are also JSON's.

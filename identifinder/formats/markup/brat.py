@@ -1,6 +1,5 @@
 """brat standoff: ``NAME.ann`` beside ``NAME.txt``."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
@@ -16,6 +15,7 @@ from identifinder.formats.io.paths import companion
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.offsets import Mark, in_code_points
 from identifinder.formats.spans.policy import settle, uncovered
+from identifinder.support.files import move_into
 
 _SPAN = re.compile(r"(T\S*)\s+([^\t]+?) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[\t ](.*))?")
 _OTHER = re.compile(r"[REAMN#*]\S*\s")
@@ -115,9 +115,7 @@ def write_folder(documents: Iterable[Document], path: str, output: Output) -> No
         if not (folder / "annotation.conf").exists():
             sections = ["[entities]", *sorted(labels), "[relations]", "[events]", "[attributes]\n"]
             Path(scratch, "annotation.conf").write_bytes(output.encode("\n".join(sections)))
-        folder.mkdir(exist_ok=True)
-        for name in os.listdir(scratch):
-            Path(scratch, name).replace(folder / name)
+        move_into(folder, list(Path(scratch).iterdir()))
 
 
 def _file_name(document: Document, number: int, taken: set[str]) -> str:
