@@ -6,7 +6,7 @@ import json
 import msgspec
 
 from identifinder.commands import options
-from identifinder.commands.score import whole_number
+from identifinder.commands.options import comma_list, whole_number
 from identifinder.errors import require
 from identifinder.presets import PRESETS
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--classes",
-        type=_listed,
+        type=comma_list,
         metavar="A,B",
         help="the labels that count as names, between commas (default: all)",
     )
@@ -63,15 +63,8 @@ def run(arguments: argparse.Namespace) -> None:
         print(tables.as_text(results))
 
 
-def _listed(text: str) -> list[str]:
-    names = [name for item in text.split(",") if (name := item.strip())]
-    if not names:
-        raise argparse.ArgumentTypeError("expected names between commas")
-    return list(dict.fromkeys(names))
-
-
 def _presets(text: str) -> list[str]:
-    names = [] if text == "none" else _listed(text)
+    names = [] if text == "none" else comma_list(text)
     if unknown := [name for name in names if name not in PRESETS]:
         raise argparse.ArgumentTypeError(
             f"no preset {unknown[0]!r}; choose from {', '.join(PRESETS)}"

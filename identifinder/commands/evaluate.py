@@ -55,7 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OLD=NEW,...",
         help="rename gold and predicted labels, as in PERSON=PER,LOCATION=LOC",
     )
-    add("--classes", type=_items, metavar="A,B", help="score only these, after renaming")
+    add(
+        "--classes", type=options.comma_list, metavar="A,B", help="score only these, after renaming"
+    )
     add("--retokenize", action="store_true", help="ignore the given tokens and tag the raw text")
     add("--json", action="store_true", help="print JSON instead of tables")
     add("--report", metavar="FILE.html", help="also write a page that analyses the errors")
@@ -83,7 +85,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _aligned(
     arguments: argparse.Namespace, documents: list[Document]
 ) -> Iterator[tuple[str, list[Aligned]]]:
-    relabelling = Relabelling(dict(arguments.map_labels), arguments.classes)
+    classes = arguments.classes and frozenset(arguments.classes)
+    relabelling = Relabelling(dict(arguments.map_labels), classes)
     try:
         labelled = labelled_only(documents)
     except InputError as error:
@@ -153,12 +156,6 @@ def _first_given(
         if getattr(arguments, name) != default:
             return f"--{name.replace('_', '-')}"
     return None
-
-
-def _items(text: str) -> frozenset[str]:
-    if not (items := frozenset(filter(None, map(str.strip, text.split(","))))):
-        raise argparse.ArgumentTypeError("expected labels between commas")
-    return items
 
 
 def _renamings(text: str) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import get_args
+from typing import Any, cast, get_args
 
 from identifinder import formats
 from identifinder.commands.destinations import Written as Written
@@ -54,19 +54,9 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_options(arguments: argparse.Namespace) -> formats.ReadOptions:
-    return formats.ReadOptions(
-        format=arguments.format,
-        encoding=arguments.encoding,
-        split=arguments.split,
-        text_key=arguments.text_key,
-        label_key=arguments.label_key,
-        id_key=arguments.id_key,
-        id_labels=_names(arguments.id_labels),
-        only_labels=only_labels(arguments),
-        offsets=arguments.offsets,
-        keep_empty=arguments.keep_empty,
-        skip_bad=arguments.skip_bad,
-    )
+    given: Any = {name: getattr(arguments, name) for name in formats.ReadOptions.__annotations__}
+    given |= {"id_labels": _names(arguments.id_labels), "only_labels": only_labels(arguments)}
+    return cast(formats.ReadOptions, given)
 
 
 def only_labels(arguments: argparse.Namespace) -> list[str] | None:
@@ -121,6 +111,18 @@ def write_report(page: str, arguments: argparse.Namespace) -> None:
     with open_output(arguments.report) as stream:
         stream.write(page.encode())
     announce(f"Wrote {arguments.report}.")
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, 0 or more, not {text!r}")
+    return int(text)
+
+
+def comma_list(text: str) -> list[str]:
+    if not (names := [name for item in text.split(",") if (name := item.strip())]):
+        raise argparse.ArgumentTypeError("expected names between commas")
+    return list(dict.fromkeys(names))
 
 
 def _names(given: str | None) -> list[str] | None:

@@ -4,22 +4,13 @@ import argparse
 from typing import IO
 
 from identifinder.commands import options
+from identifinder.commands.options import whole_number
 from identifinder.formats.io.outputs import format_by_suffix, is_terminal, open_output
 from identifinder.support.progress import announce, track
 
 # Listed here as well as in informativeness.scores, since importing that would load numba.
-RANKINGS = [
-    "idf_mixture",
-    "idf_ridf",
-    "mixture",
-    "ridf",
-    "idf",
-    "xi",
-    "z",
-    "gain",
-    "frequency",
-    "documents",
-]
+_SCORES = ("idf_mixture", "idf_ridf", "mixture", "ridf", "idf", "xi", "z", "gain")
+RANKINGS = [*_SCORES, "frequency", "documents"]
 _ROWS_IN_A_TABLE = 30
 
 
@@ -89,9 +80,3 @@ def _write(arguments: argparse.Namespace, stream: IO[bytes], format: str) -> Non
         f"The top {len(shown):,} of {len(places):,} words in {scores.total_documents:,} documents "
         f"by {arguments.by}, without punctuation; see --top, --by and --to."
     )
-
-
-def whole_number(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"expected a whole number, 0 or more, not {text!r}")
-    return int(text)

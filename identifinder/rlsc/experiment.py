@@ -38,7 +38,9 @@ def benchmark(
     folds = settings.cross_validate(corpus, tags)
     for preset in presets:
         announce(f"Cross-validating the {preset} preset.")
-        options = {"lexicon": lexicon} if "lexicon" in PRESETS[preset].takes else {}
+        # No base: a shipped model may have been trained on the very folds that are tested.
+        given = {"lexicon": lexicon, "base": None}
+        options = {name: given[name] for name in given if name in PRESETS[preset].takes}
         folds[preset] = [
             run_fold(corpus, fold, preset, seed=seed, **options)
             for fold in track(range(FOLDS), preset, "folds", FOLDS)

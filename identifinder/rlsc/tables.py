@@ -39,7 +39,7 @@ def describe(results: Results) -> tuple[str, str]:
 
 
 def system_name(name: str) -> str:
-    return f"RLSC {name}" if name in SETTINGS else f"HMM {name}"
+    return f"{'RLSC' if name in SETTINGS else 'CRF' if name == 'full' else 'HMM'} {name}"
 
 
 def detection_tables(results: Results) -> Iterator[Table]:
