@@ -19,7 +19,7 @@ def render(template: str, /, **context: object) -> str:
 
 
 def _shown(value: object) -> object:
-    if isinstance(value, str) and not isinstance(value, Markup):
+    if isinstance(value, str) and not (value.isprintable() or isinstance(value, Markup)):
         return printable(value.replace("\r\n", "\n"))
     return value
 
@@ -31,8 +31,7 @@ def _counted(count: int, noun: str) -> str:
 templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
     autoescape=True,
-    # With a context, it is not applied to a template's own constants.
-    finalize=jinja2.pass_context(lambda _, value: _shown(value)),
+    finalize=_shown,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
