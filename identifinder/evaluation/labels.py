@@ -67,11 +67,11 @@ def _hint(gold: frozenset[str], predicted: frozenset[str]) -> str | None:
         return "the gold documents hold no names, so every score is 0"
     if not (extra := predicted - gold):
         return None
-    by_meaning = {_meaning(label): label for label in sorted(gold)}
+    by_meaning = {usual_name(label): label for label in sorted(gold)}
     pairs = [
-        f"{label}={by_meaning[_meaning(label)]}"
+        f"{label}={by_meaning[usual_name(label)]}"
         for label in sorted(extra)
-        if _meaning(label) in by_meaning
+        if usual_name(label) in by_meaning
     ]
     mapping = f"--map-labels {shlex.quote(','.join(pairs) or 'OLD=NEW')}"
     if gold.isdisjoint(predicted):
@@ -84,7 +84,7 @@ def _hint(gold: frozenset[str], predicted: frozenset[str]) -> str | None:
     return f"no gold name is {_listed(extra)}, so such predictions count as errors; {advice}"
 
 
-def _meaning(label: str) -> str:
+def usual_name(label: str) -> str:
     return _USUAL_SYNONYMS.get(label.casefold(), label.casefold())
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from identifinder.document import Document
+from identifinder.document import Document, Entity
 from identifinder.formats.io.json_values import dump_json
 from identifinder.formats.io.output import Output, with_fields
 from identifinder.formats.io.source import Source
@@ -122,20 +122,20 @@ def _task(document: Document, number: int, output: Output) -> Record:
 
 
 def _prediction(document: Document, number: int, output: Output) -> Record:
-    results = []
-    for index, entity in enumerate(document.entities, 1):
-        value = {"start": entity.start, "end": entity.end, "text": entity.text}
-        result: Record = {
-            "id": f"{number}-{index}",
-            "from_name": output.settings.from_name or "label",
-            "to_name": output.settings.to_name or "text",
-            "type": "labels",
-            "value": {**value, "labels": [entity.label]},
-        }
-        if entity.confidence is not None:
-            result["score"] = entity.confidence
-        results.append(result)
+    names = output.settings.from_name or "label", output.settings.to_name or "text"
+    results = [
+        {"id": f"{number}-{index}", **result(entity, *names)}
+        for index, entity in enumerate(document.entities, 1)
+    ]
     prediction: Record = {"model_version": "identifinder", "result": results}
-    if scores := [result["score"] for result in results if "score" in result]:
+    if scores := [each["score"] for each in results if "score" in each]:
         prediction["score"] = sum(scores) / len(scores)
     return prediction
+
+
+def result(entity: Entity, from_name: str, to_name: str) -> Record:
+    """One item of a prediction, but for its id."""
+    value = {"start": entity.start, "end": entity.end, "text": entity.text}
+    item: Record = {"from_name": from_name, "to_name": to_name, "type": "labels"}
+    item["value"] = {**value, "labels": [entity.label]}
+    return item if entity.confidence is None else {**item, "score": entity.confidence}
