@@ -9,6 +9,7 @@ from identifinder.errors import IdentifinderError, IdentifinderWarning, InputErr
 if TYPE_CHECKING:
     from identifinder.evaluation import evaluate
     from identifinder.formats import read, write
+    from identifinder.suggestion import suggest
     from identifinder.tagger.tagger import Tagger, load
     from identifinder.training import train
 
@@ -24,6 +25,7 @@ __all__ = [
     "evaluate",
     "load",
     "read",
+    "suggest",
     "train",
     "write",
 ]
@@ -34,6 +36,7 @@ _HOMES = {
     "evaluate": "evaluation",
     "load": "tagger",
     "read": "formats",
+    "suggest": "suggestion",
     "train": "training",
     "write": "formats",
 }

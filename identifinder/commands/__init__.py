@@ -18,6 +18,7 @@ from identifinder.support.terminal import printable
 COMMANDS = {
     "tag": "find the names in text",
     "train": "train a model on labelled files",
+    "suggest": "choose the sentences that are most worth labelling",
     "evaluate": "score a model, or any system's output, against labelled files",
     "explain": "show why each token got its class",
     "convert": "rewrite files in another format",

@@ -1,0 +1,108 @@
+"""``suggest``: from a collection, and a model or terms or neither, to the sentences to label."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from itertools import chain, islice
+
+import numpy as np
+from msgspec.structs import replace
+
+from identifinder.document import Document, several
+from identifinder.errors import InputError, warn
+from identifinder.informativeness import score
+from identifinder.lexicon.languages import language_of
+from identifinder.suggestion import finders
+from identifinder.suggestion.batch import NO_NAMES, Batch, Names, batches
+from identifinder.suggestion.first_model import first_model
+from identifinder.suggestion.labelled_text import LabelledText
+from identifinder.suggestion.shortlist import Shortlist
+from identifinder.support.files import StrPath
+from identifinder.support.progress import announce
+from identifinder.tagger.always_tag import NameLists, checked_lists
+from identifinder.tagger.tagger import SHIPPED, Tagger, load
+
+# What is known before any labels comes from the start of the collection: 4 million characters.
+_SAMPLE_BATCHES = 10
+# The least doubt about any name of a model that no person's labels stand behind.
+_UNCHECKED = 0.2
+
+
+def suggest(
+    texts: Iterable[str | Document],
+    model: Tagger | StrPath | None = "auto",
+    *,
+    n: int = 100,
+    terms: NameLists | None = None,
+    skip: Iterable[str | Document] = (),
+    whole: bool = False,
+) -> list[Document]:
+    """The ``n`` sentences that are most worth labelling, best first and pre-annotated.
+
+    Each has its source's id, or else its source's number from 1, and the field ``offset``.
+
+    Args:
+        texts: The collection, which is read once. Any entities in it are ignored.
+        model: The model to improve, or ``None`` or "none". "auto" is none if there are ``terms``,
+            and else the shipped model of the texts' language.
+        terms: Examples of names, by label. They start any class that the model lacks.
+        skip: Text that is labelled already.
+        whole: Choose whole documents.
+    """
+    if n < 1:
+        raise InputError(f"the number to suggest must be at least 1, not {n}")
+    lists = checked_lists(terms or {})
+    labelled = [getattr(each, "text", each) for each in several(skip)]
+    stream = batches(several(texts), whole=whole)
+    head = list(islice(stream, _SAMPLE_BATCHES))
+    sample = [passage for passages in head for passage in passages]
+    tagger = _tagger(model, bool(lists), [getattr(p.content, "text", p.content) for p in sample])
+    listed = finders.by_list(lists) if lists else lambda _: NO_NAMES
+    seers = [finders.by_model(tagger)] if tagger else []
+    new = {
+        label: names for label, names in lists.items() if not tagger or label not in tagger.labels
+    }
+    if sample and (new or not tagger):
+        seers.append(_without_labels(Batch(sample), new))
+
+    def found(batch: Batch) -> tuple[Names, Names]:
+        """Where a list and a model both see a name, the model's doubt counts and the list shows."""
+        seen = reduce(Names.filled_from, (see(batch) for see in seers), NO_NAMES)
+        matches = listed(batch)
+        return seen.filled_from(matches), matches.filled_from(seen)
+
+    shortlist = Shortlist(n, LabelledText(labelled), whole=whole)
+    # A model has learnt the labelled names, and shows it. Without one, they must be counted.
+    for batch in map(Batch, () if tagger else batches(labelled, whole=False)):
+        shortlist.discount(batch, found(batch)[0])
+    for batch in map(Batch, chain(head, stream)):
+        shortlist.add(batch, *found(batch))
+    chosen = shortlist.documents()
+    if len(chosen) < n:
+        unit = "documents" if whole else "sentences"
+        warn(f"the text has only {len(chosen):,} different {unit} to label, not {n:,}")
+    return [replace(each, labelled=bool(tagger or lists)) for each in chosen]
+
+
+def _tagger(model: Tagger | StrPath | None, has_terms: bool, sample: list[str]) -> Tagger | None:
+    if model == "auto":
+        language = None if has_terms else language_of(sample)
+        model = language if language in SHIPPED else None if has_terms else "en"
+        if model:
+            announce(f"Going by the doubts of the model {model}.")
+    if model is None or model == "none":
+        return None
+    return model if isinstance(model, Tagger) else load(model)
+
+
+def _without_labels(sample: Batch, terms: Mapping[str, Sequence[str]]) -> finders.Finder:
+    """A first model of the terms' classes, or failing that the informative words."""
+    scores = score(sample.texts, warn=False)
+    matches = finders.by_list(terms)(sample) if terms else NO_NAMES
+    for label in terms:
+        own = matches.where(matches.labels == label)
+        if count := len(np.unique(sample.keys(*sample.covered(own)))):
+            announce(f"Starting {label} from {count:,} terms that occur {len(own.starts):,} times.")
+        else:
+            warn(f"no term of {label} occurs in the first {len(sample.word_ids):,} tokens")
+    tagger = first_model(sample, matches, scores)
+    return finders.by_model(tagger, _UNCHECKED) if tagger else finders.by_informativeness(scores)
