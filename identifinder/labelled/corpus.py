@@ -20,6 +20,9 @@ from identifinder.text.vocabulary import Words, vocabulary
 UNKNOWN = -1
 FOLDS = 10
 _BLOCKS = 50
+# In tokens. Weights are fitted, and text is held out, a sentence at a time. So a longer one, as
+# in a token file with no blank line, is divided into parts of about the second length.
+_LONGEST_SENTENCE, _PART = 300, 50
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,7 @@ def build_corpus(documents: Sequence[Document], labels: Sequence[str]) -> Corpus
     _paint(classes, firsts, stops, entities[:, 2])
     if blank := int((firsts == stops).sum()):
         warn(f"{blank} entities hold nothing but white space, and are not trained on")
+    tokens = _divide_long_sentences(tokens, entities)
     opens = np.diff(classes, prepend=UNKNOWN - 1) != 0
     opens[firsts[firsts < stops]] = opens[tokens.sentence_bounds[:-1]] = True
     unannotated = np.zeros((len(documents), len(labels) + 1), np.bool_)
@@ -187,10 +191,7 @@ def _cut_tokens(tokens: Tokens, edges: Array) -> Tokens:
 
 
 def _join_sentences(tokens: Tokens, entities: Array) -> Tokens:
-    inside = np.zeros(len(tokens.starts) + 1, np.int32)
-    firsts, stops = _covered(tokens, entities)
-    _paint(inside, np.minimum(firsts + 1, stops), stops, 1)
-    kept = inside[tokens.sentence_bounds] == 0
+    kept = ~_continues_a_name(tokens, entities)[tokens.sentence_bounds]
     if kept.all():
         return tokens
     return tokens._replace(
@@ -198,3 +199,31 @@ def _join_sentences(tokens: Tokens, entities: Array) -> Tokens:
         sentence_case=np.bitwise_or.reduceat(tokens.sentence_case, np.flatnonzero(kept[:-1])),
         document_bounds=bounds_of(kept[:-1])[tokens.document_bounds],
     )
+
+
+def _divide_long_sentences(tokens: Tokens, entities: Array) -> Tokens:
+    """Outside names, and after a full stop if one is near."""
+    bounds, cuts = tokens.sentence_bounds, []
+    long = np.flatnonzero(np.diff(bounds) > _LONGEST_SENTENCE)
+    if not len(long):
+        return tokens
+    allowed = ~(_continues_a_name(tokens, entities)[:-1] | tokens.glued)
+    merit = allowed * (1 + np.roll(tokens.codes[tokens.starts] == ord("."), 1))
+    for sentence in long:
+        for first in range(bounds[sentence] + _PART // 2, bounds[sentence + 1] - _PART, _PART):
+            if allowed[cut := first + merit[first : first + _PART].argmax()]:
+                cuts.append(cut)
+    divided = np.union1d(bounds, cuts).astype(np.int32)
+    return tokens._replace(
+        sentence_bounds=divided,
+        sentence_case=tokens.sentence_case[np.searchsorted(bounds, divided[:-1], "right") - 1],
+        document_bounds=np.searchsorted(divided, bounds[tokens.document_bounds]).astype(np.int32),
+    )
+
+
+def _continues_a_name(tokens: Tokens, entities: Array) -> Mask:
+    """[token + 1]"""
+    inside = np.zeros(len(tokens.starts) + 1, np.int32)
+    firsts, stops = _covered(tokens, entities)
+    _paint(inside, np.minimum(firsts + 1, stops), stops, 1)
+    return np.asarray(inside != 0)

@@ -8,10 +8,11 @@ from identifinder.decoding.lattice import NOT_A_NAME
 from identifinder.decoding.model import Decoder, Model, search_batch
 from identifinder.decoding.search import CLASS, FIRST, STOP
 from identifinder.labelled.corpus import FOLDS, UNKNOWN, Corpus
-from identifinder.support.arrays import Array, Doubles, Mask
+from identifinder.support.arrays import Array, Doubles, Mask, owners_of
 
 # A tenth of a large corpus is more than is needed to choose a few numbers.
 _MOST_HELD_OUT_TOKENS = 200_000
+_STRETCH = 10_000
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,11 @@ class Assessment:
 def held_out_sentences(corpus: Corpus) -> Mask:
     """About a tenth of the sentences; none if that would leave either part without names."""
     held: Mask = corpus.folds == FOLDS // 2
-    size = int(np.diff(corpus.tokens.sentence_bounds)[held].sum())
-    stride = size // _MOST_HELD_OUT_TOKENS + 1
-    documents = np.searchsorted(corpus.tokens.document_bounds, np.arange(len(held)), side="right")
-    held &= documents % stride == 0
+    bounds = corpus.tokens.sentence_bounds
+    stride = int(np.diff(bounds)[held].sum()) // _MOST_HELD_OUT_TOKENS + 1
+    # Whole documents are kept or dropped, and a long one a stretch at a time.
+    stretches = owners_of(corpus.tokens.document_bounds) + bounds[:-1] // _STRETCH
+    held[held] = np.unique(stretches[held], return_inverse=True)[1] % stride == 0
     names_held = held[corpus.sentence_ids[corpus.names[:, 0]]]
     return held if 0 < names_held.sum() <= len(names_held) / 2 else np.zeros_like(held)
 

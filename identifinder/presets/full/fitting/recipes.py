@@ -37,10 +37,9 @@ class Recipe(NamedTuple):
     first_term_weight: float = 0.1
     # The held-out F1 that a bias must gain, for each unit squared: less is usually chance.
     bias_cost: float = 0.005
-    # For the classes that come from a base.
+    # For the classes that come from a base: their first sums, and the first weight of its scores.
     earlier: Squares = Squares()
     trust: float = 1.0
-    freeze: bool = True
 
 
 FROM_NOTHING = Recipe()
@@ -50,13 +49,18 @@ _FOR_NEW_CLASSES = _ON_A_CHOSEN_BASE._replace(
     settings=Settings(dropout=7, wrong_margin=6.0, missed_margin=10.0),
     rates=_ON_A_CHOSEN_BASE.rates._replace(rows=0.1, terms=0.05),
 )
-AUTO = _ON_A_CHOSEN_BASE
+# Only the user's labels matter, so the base is held loosely, and its weight is fitted.
+ON_A_SHIPPED_BASE = _ON_A_CHOSEN_BASE._replace(
+    rates=_ON_A_CHOSEN_BASE.rates._replace(opinions=0.004),
+    earlier=Squares(rows=30, vectors=3e3, opinions=1e5, terms=1e6, switches=1e4),
+    trust=0.8,
+)
 
 
 def recipe_for(corpus: Corpus, base: Base | None) -> Recipe:
     if base is None:
         return FROM_NOTHING
     if not base.chosen:
-        return AUTO
+        return ON_A_SHIPPED_BASE
     mostly_new = base.is_new[corpus.names[:, 2]].mean() > 0.5
     return _FOR_NEW_CLASSES if mostly_new else _ON_A_CHOSEN_BASE

@@ -4,6 +4,7 @@ import numpy as np
 
 from identifinder.decoding.lattice import NOT_A_NAME
 from identifinder.decoding.model import longest_document
+from identifinder.errors import InputError
 from identifinder.labelled.corpus import Corpus
 from identifinder.labelled.held_out import Assessment, assess
 from identifinder.lexicon.contents import MAX_PHRASE_LIST
@@ -93,12 +94,13 @@ class _Fit:
     def start_from(self, base: Base, untaught: Mask) -> None:
         """The data never labels the ``untaught`` classes.
 
-        Nothing in it holds them against each other or NOT_A_NAME, so their weights stay still.
+        Nothing in it holds them against each other or NOT_A_NAME. So where they are still
+        reported, their weights stay as they are.
         """
         self.weights.opinions[:] = base.first_opinion_weights() * self._recipe.trust
         self.weights.switches[:, : len(untaught)] += base.first_switches() * self._recipe.trust
         self._restrain(np.flatnonzero(~base.is_new), self._recipe.earlier)
-        if untaught.any() and self._recipe.freeze:
+        if base.chosen and untaught.any():
             still = Squares(*[np.inf] * len(Squares._fields))
             self._restrain(np.append(NOT_A_NAME, np.flatnonzero(untaught)), still)
 
@@ -116,6 +118,9 @@ class _Fit:
             fit_sentences(
                 self._examples, step, seed, recipe.settings, rates, self._optimiser, self._scratch
             )
+        # Every token has a part in these, so they show a failure anywhere.
+        if not np.isfinite(self.weights.terms).all():
+            raise InputError("the weights cannot be fitted to this data: they grow without bound")
 
     def _restrain(self, classes: Array, earlier: Squares) -> None:
         squares = self._optimiser.squares
