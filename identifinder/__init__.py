@@ -9,6 +9,7 @@ from identifinder.errors import IdentifinderError, IdentifinderWarning, InputErr
 if TYPE_CHECKING:
     from identifinder.evaluation import evaluate
     from identifinder.formats import read, write
+    from identifinder.mentions import names
     from identifinder.suggestion import suggest
     from identifinder.tagger.tagger import Tagger, load
     from identifinder.training import train
@@ -24,6 +25,7 @@ __all__ = [
     "Tagger",
     "evaluate",
     "load",
+    "names",
     "read",
     "suggest",
     "train",
@@ -35,6 +37,7 @@ _HOMES = {
     "Tagger": "tagger",
     "evaluate": "evaluation",
     "load": "tagger",
+    "names": "mentions",
     "read": "formats",
     "suggest": "suggestion",
     "train": "training",

@@ -18,6 +18,7 @@ class Entity(msgspec.Struct, frozen=True, gc=False, omit_defaults=True, repr_omi
     label: str
     text: str
     confidence: float | None = None
+    value: str | None = None
 
 
 class Document(msgspec.Struct, repr_omit_defaults=True):

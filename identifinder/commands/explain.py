@@ -38,7 +38,11 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         sys.stdout.writelines(json.dumps(asdict(token)) + "\n" for token in tokens)
     elif tokens:
-        print("\n\n".join([_overview(tokens), *map(_details, tokens)]))
+        print(
+            "\n\n".join(
+                [_overview(tokens), *(_details(token) for token in tokens if not token.by_rule)]
+            )
+        )
 
 
 def _overview(tokens: "list[TokenExplanation]") -> str:
@@ -51,7 +55,9 @@ def _overview(tokens: "list[TokenExplanation]") -> str:
             token.word_feature,
             "yes" if token.known else "no",
             token.informativeness or "-",
-            f"{token.chosen.sentence_score - token.runner_up.sentence_score:.2f}",
+            "by rule"
+            if token.by_rule
+            else f"{token.chosen.sentence_score - token.runner_up.sentence_score:.2f}",
         ]
         for token in tokens
     ]

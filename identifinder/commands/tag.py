@@ -24,6 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--confidence", action="store_true", help="give each entity a calibrated probability"
     )
+    parser.add_argument(
+        "--values", action="store_true", help="give dates, times, sums and percentages a value"
+    )
+    parser.add_argument(
+        "--date-order", choices=("dmy", "mdy"), help="how to read 03/04/2021; implies --values"
+    )
     add_tagging_arguments(parser)
     options.add_output_arguments(parser)
 
@@ -38,7 +44,10 @@ def run(arguments: argparse.Namespace) -> None:
     # A thread that ends a kernel waits this long for the GIL, while another reads and writes.
     sys.setswitchinterval(_SWITCH_SECONDS)
     tagged = tagger.tag_many(
-        documents, confidence=arguments.confidence, **tagging_options(arguments)
+        documents,
+        confidence=arguments.confidence,
+        values=arguments.date_order or arguments.values,
+        **tagging_options(arguments),
     )
     # A bar would run through results that are shown on the same terminal.
     shown = arguments.output in (None, "-") and sys.stdout.isatty()

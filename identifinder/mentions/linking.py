@@ -45,12 +45,14 @@ def fullest_names(text: str, entities: Sequence[Entity]) -> list[str]:
 
     Two entities name the same thing if they have the same label and the same fullest name.
     """
+    if len(entities) < 2:
+        return [tidied(entity.text) for entity in entities]
     forms = [(e.label, words_of(e.text, kind_of(e.label))) for e in entities]
     mentions: dict[Form, list[Entity]] = defaultdict(list)
     for form, entity in zip(forms, entities, strict=True):
         mentions[form].append(entity)
     spellings = {
-        form: max((tidied(entity.text) for entity in same), key=fullness)
+        form: max(dict.fromkeys(tidied(entity.text) for entity in same), key=fullness)
         for form, same in mentions.items()
     }
     heads = _heads(text, mentions) | _defined_acronyms(text, entities, forms)
@@ -59,10 +61,11 @@ def fullest_names(text: str, entities: Sequence[Entity]) -> list[str]:
     return [spellings[form] for form in forms]
 
 
-def fullness(spelling: str) -> tuple[bool, bool, int]:
-    """Orders the spellings of the same words: in mixed case, with no possessive, longest."""
-    mixed = not (spelling.isupper() or spelling.islower())
-    return mixed, not spelling.endswith(("'s", "’s")), len(spelling.encode(errors="replace"))
+def fullness(spelling: str) -> tuple[bool, ...]:
+    """Orders the spellings of the same words: in mixed case, with no possessive, with accents."""
+    is_possessive = spelling.endswith(("'s", "’s"))
+    has_accents = any(letter > "\x7f" for letter in filter(str.isalpha, spelling))
+    return not spelling.islower(), not spelling.isupper(), not is_possessive, has_accents
 
 
 def _heads(text: str, mentions: dict[Form, list[Entity]]) -> dict[Form, Form]:
@@ -137,7 +140,7 @@ def _defined_acronyms(
 
 def _has_both_titles(text: str, mentions: Sequence[Entity]) -> bool:
     """Mr. Lee and Mrs. Lee are two people, even if the text gives only one of them in full."""
-    titles = set()
+    titles: set[str] = set()
     for entity in mentions:
         before = _TITLE_BEFORE.search(text, max(entity.start - _LONGEST_TITLE, 0), entity.start)
         for word in (before[1] if before else "", *entity.text.split()[:1]):

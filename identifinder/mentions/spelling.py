@@ -1,13 +1,16 @@
 """A name as plain words, the same however it was typed."""
 
-import html
 import re
 import unicodedata
 from functools import lru_cache
 from typing import Literal
 
+from identifinder.text.repair import repaired
+
 Kind = Literal["person", "organisation", "other"]
 Words = tuple[str, ...]
+
+_REMEMBERED = 1 << 15
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -29,7 +32,7 @@ _SHORTENED = {
     "&": "and",
 }
 
-_BROKEN_WORD = re.compile(r"(?<=\w)[-\xad]\r?\n[ \t]*(\w)")
+_HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)-\s*\n\s*")
 _POSSESSIVE = re.compile(r"['’][sS]?$")
 _UNSEEN = re.compile("[\u0300-\u036f\xad\u200b-\u200d\ufeff'’]")
 _DOTTED = re.compile(r"\b(?:\w\.)+\w\b")
@@ -47,14 +50,13 @@ def kind_of(label: str) -> Kind:
     return "organisation" if organisation else "other"
 
 
+@lru_cache(_REMEMBERED)
 def tidied(name: str) -> str:
-    """On one line, with character references read and words broken at a line's end joined."""
-    if "\n" in name:
-        name = _BROKEN_WORD.sub(lambda m: m[1] if m[1].islower() else f"-{m[1]}", name)
-    return " ".join((html.unescape(name) if ";" in name else name).split())
+    """On one line, and as the model read it."""
+    return " ".join(_HYPHEN_AT_LINE_END.sub("-", repaired(name)).split())
 
 
-@lru_cache(1 << 16)
+@lru_cache(_REMEMBERED)
 def words_of(name: str, kind: Kind) -> Words:
     """Without case, accents, punctuation, a person's title or an opening "the"."""
     plain = unicodedata.normalize("NFKD", tidied(name)).casefold()

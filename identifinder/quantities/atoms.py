@@ -11,7 +11,7 @@ from itertools import groupby
 LOWER, UPPER, DIGIT, SYMBOL, SPACE, LINE_END, BARRIER = range(7)
 # A wall is a tab, a blank line, the end of a short line, or the space between two columns.
 GLUED, SPACED, WALL = GAPS = range(3)
-# A line this long may have been wrapped, so its end is only a space.
+# A line this long, or one before a small letter, was wrapped: its end is only a space.
 LONG_LINE = 40
 COLUMN_SPACES = 3
 SMALL, CAPITALISED, CAPITALS, MIXED = CASES = range(4)
@@ -24,13 +24,6 @@ _PLAIN = {variant: same for same, some in (("'", "‘’ʼ"), ("-", "‐‑‒�
 
 
 @cache
-def plain(character: str) -> str:
-    """The one character that the rules see: narrow, and with one apostrophe and one hyphen."""
-    wide = "\uff01" <= character <= "\uffe6"
-    return _PLAIN.get(character, unicodedata.normalize("NFKC", character)[0] if wide else character)
-
-
-@cache
 def kind_of(character: str) -> int:
     category = unicodedata.category(character)
     if character > "\uffff":
@@ -39,7 +32,7 @@ def kind_of(character: str) -> int:
         return UPPER
     if category in ("Ll", "Lm", "Mn") and character != "ʼ":
         return LOWER
-    if "0" <= plain(character) <= "9":
+    if "0" <= character <= "9":
         return DIGIT
     if character == "\n":
         return LINE_END
@@ -49,7 +42,8 @@ def kind_of(character: str) -> int:
 
 
 def folded(text: str) -> str:
-    return "".join(plain(character).lower()[0] for character in text)
+    """In lower case, with one apostrophe and one hyphen, and of the same length."""
+    return "".join(_PLAIN.get(character, character).lower()[0] for character in text)
 
 
 def case_of(atom: str) -> int:

@@ -12,6 +12,7 @@ from identifinder.quantities import DATA, LABELS, Language
 from identifinder.quantities.matching import END, LABEL, NONE, START, Automaton, find_matches
 from identifinder.quantities.merging import SOURCE, Merger, merge
 from identifinder.support.arrays import Doubles, Indices, Keys
+from identifinder.text.repair import in_text
 from identifinder.text.scanner import Tokens, is_segmented, scan
 
 # Far more room than the openers need: each false alarm is a word that is read for nothing.
@@ -22,10 +23,12 @@ _CONFIDENCES = (0.95, 0.99)
 
 def find(text: str, language: Language = "en") -> list[Entity]:
     """What the rules alone find in a text."""
-    matches = matches_in(automaton_of(language), scan([text]))
+    tokens = scan([text], repaired=True)
+    matches = matches_in(automaton_of(language), tokens)
+    starts, ends = (in_text(tokens.edits, matches[:, edge]).tolist() for edge in (START, END))
     return [
         Entity(start, end, LABELS[label], text[start:end])
-        for start, end, label, _ in matches.tolist()
+        for start, end, label in zip(starts, ends, matches[:, LABEL].tolist(), strict=True)
         if label != NONE
     ]
 
@@ -33,11 +36,12 @@ def find(text: str, language: Language = "en") -> list[Entity]:
 @cache
 def automaton_of(language: Language) -> Automaton:
     with np.load(DATA / f"{language}.npz") as stored:
+        openers = _first_keys(stored["openers"].tobytes().decode())
         return Automaton(
-            stored["characters"] ^ np.arange(0x10000, dtype=np.uint32),
-            table_of(stored["keys"], stored["rows"]),
-            *(stored[name] for name in ("classes", "gaps", "moves", "accepts", "rules")),
-            sieve_of(np.resize(_first_keys(stored["openers"].tobytes().decode()), _SIEVE_KEYS)),
+            characters=stored["characters"] ^ np.arange(0x10000, dtype=np.uint32),
+            words=table_of(stored["keys"], stored["rows"]),
+            openers=sieve_of(np.resize(openers, _SIEVE_KEYS)),
+            **{name: stored[name] for name in ("classes", "gaps", "moves", "accepts", "rules")},
         )
 
 
@@ -126,5 +130,5 @@ def _fit_what_is_given(
 
 def _first_keys(words: str) -> Keys:
     """The scanner says what the words' tokens are, since some take a full stop in."""
-    tokens = scan([f"{words} {words.replace(' ', '. ')}."])
-    return tokens.keys[(tokens.starts == 0) | (tokens.codes[tokens.starts - 1] == ord(" "))]
+    tokens = scan([f" {words} {words.replace(' ', '. 1 ')}. 1"])
+    return np.unique(tokens.keys[tokens.codes[tokens.starts - 1] == ord(" ")])

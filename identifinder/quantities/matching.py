@@ -20,6 +20,7 @@ from identifinder.quantities.atoms import (
     LINE_END,
     LONG_LINE,
     LONGEST_NUMBER,
+    LOWER,
     MIXED,
     SMALL,
     SPACE,
@@ -87,10 +88,8 @@ def find_matches(
 
 
 @inlined
-def _is_digit_or_wide(code: int) -> bool:
-    """Wide letters count, since they hash to other keys than the openers'."""
-    narrow, wide = np.uint32(code - ord("0")), np.uint32(code - 0xFF00)
-    return bool((narrow < np.uint32(10)) | (wide < np.uint32(0xE7)))
+def _is_digit(code: int) -> bool:
+    return bool(np.uint32(code - ord("0")) < np.uint32(10))
 
 
 @inlined
@@ -98,12 +97,12 @@ def _next_digit(codes: Codes, position: int) -> int:
     while position + _BLOCK <= len(codes):
         found = np.uint32(0)
         for offset in range(_BLOCK):
-            is_digit = _is_digit_or_wide(codes[np.uint64(position + offset)])
+            is_digit = _is_digit(codes[np.uint64(position + offset)])
             found = np.uint32(found | np.uint32(is_digit) << np.uint32(offset))
         if found:
             return position + signed(trailing_zeros(found))
         position += _BLOCK
-    while position < len(codes) and not _is_digit_or_wide(codes[position]):
+    while position < len(codes) and not _is_digit(codes[position]):
         position += 1
     return position
 
@@ -143,7 +142,7 @@ def _contexts_before(automaton: Automaton, codes: Codes, first: int, start: int)
     seen, position = 0, start
     state = _move(automaton, automaton.gaps[BEFORE, GLUED], first)
     while state:
-        seen |= automaton.accepts[state]
+        seen |= signed(automaton.accepts[state])
         gap, position = _gap_before(automaton, codes, position)
         row = automaton.gaps[state, gap]
         if gap == WALL or not row:
@@ -158,7 +157,7 @@ def _contexts_after(automaton: Automaton, codes: Codes, last: int, end: int) -> 
     seen, position = 0, end
     state = _move(automaton, automaton.gaps[AFTER, GLUED], last)
     while state:
-        seen |= automaton.accepts[state]
+        seen |= signed(automaton.accepts[state])
         gap, position = _gap(automaton, codes, position)
         row = automaton.gaps[state, gap]
         if gap == WALL or not row:
@@ -236,7 +235,7 @@ def _gap(automaton: Automaton, codes: Codes, start: int) -> tuple[int, int]:
         end, line_ends = end + 1, line_ends + (kind == LINE_END)
         kind = _kind(automaton, codes, end)
     is_wall = kind == BARRIER or line_ends > 1 or (not line_ends and end - start >= COLUMN_SPACES)
-    if line_ends == 1:
+    if line_ends == 1 and kind != LOWER:
         is_wall |= start < LONG_LINE
         for position in range(max(start - LONG_LINE, 0), start):
             is_wall |= _kind(automaton, codes, position) >= LINE_END

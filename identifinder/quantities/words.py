@@ -66,7 +66,9 @@ def words_of(language: Language) -> Words:
         ordinals=_counted(own["ordinals"]),
         numerals=common["numerals"].split(),
         nth_numerals=[
-            n + end for n in common["numerals"].lower().split() for end in own.get("nth", [])
+            n + end
+            for n in f"{common['numerals']} {common['numerals'].lower()}".split()
+            for end in own.get("nth", [])
         ],
         scales=_unaccented(_meanings(own["scales"], int)),
         short_scales=_meanings(own["short_scales"], int),

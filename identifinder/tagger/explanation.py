@@ -11,15 +11,18 @@ from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN, Lattice
 from identifinder.decoding.model import search_batch
 from identifinder.decoding.viterbi import Trellis, empty_trellis, viterbi
 from identifinder.kernels.jit import kernel
+from identifinder.quantities import LABELS
+from identifinder.quantities.finder import Quantities
 from identifinder.support.arrays import Doubles, Indices, Mask, Scores
-from identifinder.tagger.model_file import Contents
+from identifinder.tagger.model_file import Contents, Description
 from identifinder.text.case import recase_text
 from identifinder.text.repair import in_text
-from identifinder.text.scanner import scan
+from identifinder.text.scanner import Tokens, scan
 from identifinder.text.vocabulary import vocabulary
 from identifinder.text.words import FIRST_WORD, INIT_CAP, WORD_FEATURES
 
 _BIAS = "recall bias"
+_NO_NAME = None, False
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class TokenExplanation:
     informativeness: str
     chosen: Choice
     runner_up: Choice
+    # A rule for quantities chose, with no score; the runner-up is then the model's own choice.
+    by_rule: bool = False
 
 
 class _Path(NamedTuple):
@@ -59,6 +64,7 @@ def explain(contents: Contents, text: str) -> Iterator[TokenExplanation]:
     explanation = contents.model.explain(tokens, described.bias)
     ids, _, words = vocabulary(tokens)
     labels = (None, *described.labels, *[None] * contents.model.hidden)
+    tagged = _with_quantities(described, tokens, search.names) if described.quantities else None
     for sentence, (first, stop) in enumerate(pairwise(tokens.sentence_bounds.tolist())):
         parts = {
             name: Lattice(
@@ -83,6 +89,12 @@ def explain(contents: Contents, text: str) -> Iterator[TokenExplanation]:
                     Choice(labels[path.classes[place]], bool(path.opens[place]), shares, score)
                 )
             start, end = int(starts[token]), int(ends[token])
+            own = choices[0].label, choices[0].opens
+            ruled = (
+                tagged[token] if tagged and tagged[token] != (own if own[0] else _NO_NAME) else None
+            )
+            if ruled:
+                choices = [Choice(*ruled, {}, choices[0].sentence_score), choices[0]]
             feature = int(words.features[ids[token]])
             yield TokenExplanation(
                 sentence,
@@ -92,8 +104,25 @@ def explain(contents: Contents, text: str) -> Iterator[TokenExplanation]:
                 WORD_FEATURES[FIRST_WORD if feature == INIT_CAP and not place else feature],
                 bool(explanation.known[token]),
                 explanation.informativeness[token],
-                *choices,
+                choices[0],
+                choices[1],
+                by_rule=ruled is not None,
             )
+
+
+def _with_quantities(
+    described: Description, tokens: Tokens, names: Indices
+) -> list[tuple[str | None, bool]]:
+    """Each token's label once the rules have spoken, and whether it opens its name."""
+    assert described.quantities
+    rules = Quantities(described.quantities, [*dict.fromkeys([*described.labels, *LABELS])])
+    tagged: list[tuple[str | None, bool]] = [_NO_NAME] * len(tokens.starts)
+    # Backwards, so that a token with a date and a time in it shows the first.
+    for _, start, end, name_class in rules.added([], tokens, names, None)[0][::-1]:
+        first = np.searchsorted(tokens.ends, start, "right")
+        for token in range(first, np.searchsorted(tokens.starts, end)):
+            tagged[token] = rules.labels[name_class], bool(token == first)
+    return tagged
 
 
 def _shares(lattice: Lattice, path: _Path) -> Doubles:

@@ -3,20 +3,30 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from identifinder.document import Document, Entity
 from identifinder.support import frames
 from identifinder.tagger.spans import Spans
 
 
 def entity_frame(
-    find: Callable[[list[str]], Spans], table: Any, column: str, keep: Sequence[str] | None
+    find: Callable[[list[str]], Spans],
+    table: Any,
+    column: str,
+    keep: Sequence[str] | None,
+    valuer: Callable[[Document], Document] | None,
 ) -> Any:
     if keep is None:
         keep = [name for name in frames.column_names(table) if name != column]
     texts = frames.texts_in(table, column)
     spans = find(texts)
-    return frames.expanded(
-        table, [keep] if isinstance(keep, str) else keep, spans.document, columns(spans, texts)
-    )
+    found = columns(spans, texts)
+    if valuer:
+        documents = [Document(text) for text in texts]
+        fields = (spans.start.data, spans.end.data, found["label"], found["text"])
+        for row, entity in zip(spans.document.data, map(Entity, *fields), strict=True):
+            documents[row].entities.append(entity)
+        found["value"] = [e.value for document in documents for e in valuer(document).entities]
+    return frames.expanded(table, [keep] if isinstance(keep, str) else keep, spans.document, found)
 
 
 def columns(spans: Spans, texts: Sequence[str]) -> dict[str, Any]:

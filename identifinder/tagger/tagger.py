@@ -1,7 +1,7 @@
 """The tagger: a model, and the ways to run it."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -14,7 +14,7 @@ from identifinder.document import Document, several
 from identifinder.errors import InputError, ModelError, warn
 from identifinder.labelled.calibration import Calibration
 from identifinder.presets import PRESETS
-from identifinder.quantities import LABELS
+from identifinder.quantities import LABELS, DateOrder
 from identifinder.quantities.finder import Quantities
 from identifinder.support.arrays import Scores
 from identifinder.support.container import (
@@ -83,6 +83,7 @@ class Tagger:
         confidence: bool = False,
         min_confidence: float = 0.0,
         recall: float = 0.0,
+        values: bool | DateOrder = False,
     ) -> Document:
         """Return a document with the names in ``text``.
 
@@ -92,7 +93,14 @@ class Tagger:
             confidence: Give each entity the probability that its span and label are right.
             min_confidence: Leave out the entities below this probability.
             recall: Log odds added for each name: 1 to 3 finds more, and a negative value fewer.
+            values: Give dates, times, sums and percentages a value, where the text settles one.
+                "dmy" or "mdy" also says how to read 03/04/2021.
         """
+        if values:
+            found = self.tag(
+                text, confidence=confidence, min_confidence=min_confidence, recall=recall
+            )
+            return self._valuer(values)(found)
         plain = self._is_plain and not (confidence or min_confidence or recall)
         if plain and type(text) is str and len(text) < SHORT_TEXT:
             worker = self._take_worker()
@@ -109,10 +117,12 @@ class Tagger:
         confidence: bool = False,
         min_confidence: float = 0.0,
         recall: float = 0.0,
+        values: bool | DateOrder = False,
         threads: int = 1,
     ) -> Iterator[Document]:
         """As ``tag`` for each text: lazily, in order, and much faster."""
-        return results.documents(self._run(texts, confidence, min_confidence, recall, threads))
+        found = results.documents(self._run(texts, confidence, min_confidence, recall, threads))
+        return map(self._valuer(values), found) if values else found
 
     def spans(
         self,
@@ -130,14 +140,15 @@ class Tagger:
     def tag_frame(
         self, frame: Frame, column: str = "text", *, keep: Sequence[str] | None = None, **how: Any
     ) -> Frame:
-        """Tag a column of a pandas, Polars or Arrow table. The keywords are those of ``spans``.
+        """Tag a column of a pandas, Polars or Arrow table. The keywords are as for ``tag_many``.
 
         The result is a table of the same kind with a row for each entity: the place of its
         ``row`` in the input, its fields, and the columns to ``keep``, by default all the others.
         """
         from identifinder.tagger.frames import entity_frame
 
-        return cast(Frame, entity_frame(partial(self.spans, **how), frame, column, keep))
+        valuer = self._valuer(values) if (values := how.pop("values", False)) else None
+        return cast(Frame, entity_frame(partial(self.spans, **how), frame, column, keep, valuer))
 
     def posteriors(self, text: str | Document) -> Scores:
         """``[token, class]``: the model's probability that each token is in each class.
@@ -211,6 +222,11 @@ class Tagger:
 
     def __repr__(self) -> str:
         return f"<Tagger {self._description.preset}: {', '.join(self._labels)}>"
+
+    def _valuer(self, values: bool | DateOrder) -> Callable[[Document], Document]:
+        from identifinder.quantities.values import valuer
+
+        return valuer(self._description.quantities, values)
 
     def _described(self, **changes: Any) -> "Tagger":
         description = msgspec.structs.replace(self._description, **changes)

@@ -45,7 +45,8 @@ class Worker:
                 return None
         token_count = self._scan(tokens, self._regions)
         count = self._decode(self._decoder.state, tokens, search)
-        merged = self._rules and self._rules.entities(text, token_count, search.names[:count])
+        rules = self._rules
+        merged = rules.entities(text, token_count, search.names[:count]) if rules else None
         if merged is not None:
             return merged
         entities = []
@@ -68,6 +69,8 @@ class Worker:
         )
         self._scan = specialised(fill_tokens, self._tokens, self._regions)
         self._decode = specialised(self._decoder.kernel, self._decoder.state, self._tokens, search)
-        self._rules = self._quantities and ShortTexts(self._quantities, self._tokens, search.names)
+        self._rules = (
+            ShortTexts(self._quantities, self._tokens, search.names) if self._quantities else None
+        )
         self._short = search
         return search

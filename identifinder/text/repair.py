@@ -60,6 +60,16 @@ def repair(
     return np.concatenate([*pieces, codes[done:]]), np.array(edits, np.int32)
 
 
+def repaired(text: str) -> str:
+    """The same for a few words whose offsets do not matter."""
+
+    def meant(match: re.Match[str]) -> str:
+        mended = _meant(match.lastgroup, match[0])
+        return match[0] if mended is None else mended
+
+    return _DAMAGE.sub(meant, text)
+
+
 def in_copy(edits: Indices, positions: Array) -> Array:
     """Where positions of the text lie in the repaired copy."""
     return _moved(positions, edits[:, TEXT_START], edits[:, TEXT_END], edits[:, COPY_END])

@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.marked import document_of
 from identifinder.mentions.linking import fullest_names
-from tests.marked import document_of
 
 
 def fullest(marked, label="PERSON"):
@@ -53,7 +53,7 @@ def test_people_who_may_differ_stay_apart(marked):
         ("[Federal Bureau of Investigation], [FBI]", "Federal Bureau of Investigation"),
         ("[IBM], [International Business Machines Corp.]", "International Business Machines Corp."),
         ("[BND]: der [Bundesnachrichtendienst] ([BND])", "Bundesnachrichtendienst"),
-        ("[Fennow Glass Ltd], [Fennow Glass Limited], [Fennow]", "Fennow Glass Limited"),
+        ("[Fennow Glass Ltd], [Fennow Glass Limited], [Fennow]", "Fennow Glass Ltd"),
         ("[Harvard] and [Harvard University]", "Harvard University"),
     ],
 )

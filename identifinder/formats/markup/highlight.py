@@ -26,6 +26,8 @@ def _marked(text: str, entity: Entity | None, palette: Palette | None) -> str:
     if entity is None:
         return text
     label = printable(entity.label)
+    if entity.value is not None:
+        label += f" {printable(entity.value)}"
     if entity.confidence is not None:
         label += f" {entity.confidence:.2f}"
     if palette is None:
