@@ -1,17 +1,18 @@
-"""Replace the names in standard input with their labels.
+"""Hide the personal data in standard input, and count what was hidden.
 
 echo "Ada Lovelace left London." | python examples/redact.py
 """
 
 import sys
+from collections import Counter
 
 import identifinder
+from identifinder.redaction import Redactor
 
-# A missed name costs more here than a word hidden needlessly, so lean towards finding names.
-document = identifinder.load().tag(sys.stdin.read(), recall=2)
-
-position = 0
-for entity in document.entities:
-    sys.stdout.write(f"{document.text[position : entity.start]}[{entity.label}]")
-    position = entity.end
-sys.stdout.write(document.text[position:])
+# Add what only you can know: the shape of your own identifiers, and names that are no secret.
+tagger = identifinder.load().with_pattern("TICKET", r"\bT-\d+").never_tag(["Acme"])
+hidden = Counter()
+for document in Redactor(tagger).redact_many([sys.stdin.read()]):
+    sys.stdout.write(document.text)
+    hidden.update(entity.label for entity in document.entities)
+print(dict(hidden), file=sys.stderr)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from identifinder.evaluation import evaluate
     from identifinder.formats import read, write
     from identifinder.mentions import names
+    from identifinder.redaction import redact
     from identifinder.suggestion import suggest
     from identifinder.tagger.tagger import Tagger, load
     from identifinder.training import train
@@ -27,6 +28,7 @@ __all__ = [
     "load",
     "names",
     "read",
+    "redact",
     "suggest",
     "train",
     "write",
@@ -40,6 +42,7 @@ _HOMES = {
     "names": "mentions",
     "read": "formats",
     "suggest": "suggestion",
+    "redact": "redaction",
     "train": "training",
     "write": "formats",
 }

@@ -18,6 +18,7 @@ from identifinder.support.terminal import printable
 COMMANDS = {
     "tag": "find the names in text",
     "names": "list the people, organisations and places that texts mention",
+    "redact": "hide the personal data in files",
     "train": "train a model on labelled files",
     "suggest": "choose the sentences that are most worth labelling",
     "evaluate": "score a model, or any system's output, against labelled files",

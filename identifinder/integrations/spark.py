@@ -1,13 +1,13 @@
-"""Tagging a Spark DataFrame, and counting its words, on the executors."""
+"""Tagging or redacting a Spark DataFrame, and counting its words, on the executors."""
 
 import hashlib
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from identifinder.informativeness import Statistics
     from identifinder.tagger.tagger import Tagger
 
-__all__ = ["statistics", "with_entities"]
+__all__ = ["redacted", "statistics", "with_entities"]
 
 _FIELDS = {
     "start": (sql.IntegerType(), pa.int32()),
@@ -35,6 +35,8 @@ _FIELDS = {
 # So many tasks merge the partitions' counts before the driver does.
 _MERGERS = 8
 _LONGEST_CELL = 60
+
+Sent = TypeVar("Sent")
 
 
 def with_entities(
@@ -81,6 +83,37 @@ def with_entities(
     return numbered.mapInArrow(tag, schema).toDF(*frame.columns, output_column)
 
 
+def redacted(frame: DataFrame, columns: str | Sequence[str] = "text", **options: Any) -> DataFrame:
+    """The same frame with the personal data in these columns hidden. Nulls stay null.
+
+    Its other columns of strings lose any copy of what was hidden in their row. The options are
+    those of ``identifinder.redaction.Redactor``.
+    """
+    from identifinder.redaction import Redactor
+    from identifinder.redaction.fields import Fields
+
+    fields, names = Fields(columns), frame.columns
+    for column in set(fields.chosen) - {"*"}:
+        _place_of(column, frame)
+    kinds = [field.dataType for field in frame.schema]
+    places = [place for place, kind in enumerate(kinds) if isinstance(kind, sql.StringType)]
+    ways = fields.ways([names[place] for place in places])
+    fields.warn(unread=[name for place, name in enumerate(names) if place not in places])
+    shared = _shared(Redactor(**options), frame.sparkSession)
+
+    def redact(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            cells = shared()._redacted_columns([_texts(batch, p, names) for p in places], ways)
+            arrays = batch.columns
+            for place, texts in zip(places, cells, strict=True):
+                nulls = arrays[place].is_null().to_numpy(zero_copy_only=False)
+                arrays[place] = pa.array(texts, arrays[place].type, mask=nulls)
+            yield pa.RecordBatch.from_arrays(arrays, schema=batch.schema)
+
+    numbered = _numbered(frame)
+    return numbered.mapInArrow(redact, numbered.schema).toDF(*names)
+
+
 def statistics(frame: DataFrame, *, text_column: str = "text") -> "Statistics":
     """The informativeness statistics of a document a row; ``.scores()`` scores the words.
 
@@ -105,8 +138,8 @@ def statistics(frame: DataFrame, *, text_column: str = "text") -> "Statistics":
     return merged(row.counts for row in parts.mapInArrow(merge, "counts binary").collect())
 
 
-def _shared(tagger: "Tagger", session: SparkSession) -> Callable[[], "Tagger"]:
-    """Send the tagger once, and give a small function by which an executor gets it."""
+def _shared(tagger: Sent, session: SparkSession) -> Callable[[], Sent]:
+    """Send a tagger or a redactor once, and give a small function by which an executor gets it."""
     if hasattr(type(session), "sparkContext"):
         broadcast = session.sparkContext.broadcast(tagger)
         return lambda: broadcast.value
@@ -120,11 +153,10 @@ def _shared(tagger: "Tagger", session: SparkSession) -> Callable[[], "Tagger"]:
 
 
 @lru_cache(maxsize=4)
-def _received(name: str) -> "Tagger":
+def _received(name: str) -> Any:
     from pyspark import SparkFiles
 
-    tagger: Tagger = pickle.loads(Path(SparkFiles.get(name)).read_bytes())
-    return tagger
+    return pickle.loads(Path(SparkFiles.get(name)).read_bytes())
 
 
 def _texts(batch: pa.RecordBatch, place: int, names: list[str]) -> list[str]:

@@ -61,6 +61,11 @@ def column_names(table: Any) -> list[str]:
     return _frame(table).columns
 
 
+def string_columns(table: Any) -> list[str]:
+    kinds = (nw.String, nw.Categorical, nw.Enum)
+    return [name for name, kind in _frame(table).schema.items() if kind in kinds]
+
+
 def not_utf8(error: UnicodeDecodeError) -> str:
     near = error.object[max(0, error.start - 30) : error.end + 30]
     return f"is not UTF-8 at byte {error.start}: {near!r}"

@@ -138,3 +138,15 @@ def test_bad_arguments_fail_on_the_driver(spark, tagger, options, message):
         integration.with_entities(
             spark.createDataFrame([], "id int, text string"), tagger, **options
         )
+
+
+def test_redacting_gives_what_it_gives_on_one_machine(spark, tagger):
+    rows = [("MRN 4471, a@b.org", "file 4471", 1), (None, "4471", 2), ("fine", None, 3)]
+    frame = spark.createDataFrame(rows, "note string, `a.b` string, n int")
+    with pytest.warns(identifinder.IdentifinderWarning, match="'a.b'|'n'"):
+        redacted = integration.redacted(frame, "note", model=tagger, classes=["ID", "EMAIL"])
+    assert redacted.schema == frame.schema
+    assert list(map(tuple, redacted.collect())) == [
+        ("MRN [ID], [EMAIL]", "file [ID]", 1),
+        *rows[1:],
+    ]

@@ -32,6 +32,7 @@ class Content:
     Attributes:
         start: The first bytes, unpacked, and in UTF-8 if they were in UTF-16 or a named encoding.
         head: The same as text, for detection. Undecodable bytes are replaced in it.
+        has_mark: Whether the bytes began with UTF-8's byte-order mark.
         media_type: Such as ``text/plain`` or ``application/zip``.
     """
 
@@ -50,6 +51,7 @@ class Content:
         if encoding not in (None, "utf-8") and (named or encoding != "cp1252"):
             self._rest = encodings.transcoded(chain([self.start], self._rest), str(encoding))
             self.start, self._encoding = next(self._rest), "utf-8"
+        self.has_mark = self.start.startswith(codecs.BOM_UTF8)
         self.start = self.start.removeprefix(codecs.BOM_UTF8)
         self.head = self.start.decode(errors="replace")
 

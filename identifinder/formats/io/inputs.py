@@ -1,8 +1,9 @@
 """Opening a file, and handing it to the reader of its format."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import call
+from typing import Any
 
-from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.formats import registry
 from identifinder.formats.detection import detect
@@ -12,8 +13,13 @@ from identifinder.formats.io.paths import InputFile, suffix_of
 from identifinder.formats.io.source import Source
 
 
-def read_file(file: InputFile, source: Source) -> Iterator[Document]:
-    """The documents of one file. ``source.format`` is set before the first."""
+def read_file(
+    file: InputFile, source: Source, through: Callable[..., Iterator[Any]] = call
+) -> Iterator[Any]:
+    """The documents of one file. ``source.format`` is set before the first.
+
+    Or else what ``through(read, source, content)`` makes of the file, given its reader.
+    """
     suffix, findings = suffix_of(file.path), source.findings
     try:
         with open_content(file.path, source) as content:
@@ -27,7 +33,7 @@ def read_file(file: InputFile, source: Source) -> Iterator[Document]:
                     return
             format = registry.READERS[source.format]
             reader = registry.READERS["jsonl"].reader if format.is_record else format.reader
-            yield from registry.module(reader).read(source, content)
+            yield from through(registry.module(reader).read, source, content)
     except InputError as error:
         if file.from_folder and isinstance(error, NotTextError):
             findings.add("file in a folder passed over as not text", file=error.file)

@@ -16,6 +16,7 @@ _POLICY = policy.default.clone(
     utf8=True,
     max_line_length=998,
 )
+ATTACHMENT = "mail attachment that is not text, left out"
 HEADER_NAME = r"[A-Za-z][\w.-]*+"
 _FOR_MACHINES = re.compile(
     r"content-.*|mime-version|(x-)?received(-spf)?|.*-signature|arc-.*|authentication-results.*"
@@ -84,7 +85,7 @@ def _parts(source: Source, part: Any) -> Iterator[str]:
         text = re.sub(r"\r+\n?", "\n", _decoded(source, data, part.get_content_charset()))
         yield _Page(text).text if subtype == "html" else text
     else:
-        source.note("mail attachment that is not text, left out", part.get_content_type())
+        source.note(ATTACHMENT, quoted(part.get_filename() or part.get_content_type()))
 
 
 def _decoded(source: Source, data: bytes, charset: str | None) -> str:

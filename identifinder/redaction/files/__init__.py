@@ -1,0 +1,1 @@
+"""Putting a redacted file back together in its own format."""

@@ -1,0 +1,1 @@
+"""Finding what to hide: the model's names, patterns, cues, and every repeat of them."""

@@ -1,0 +1,99 @@
+"""What is known only by the word before it: "MRN 4471", "password: …", "aged 92"."""
+
+import re
+
+from identifinder.mentions.spelling import word_set
+from identifinder.redaction.finding.classes import AGE, BANK, CARD, ID, PHONE, POSTCODE
+from identifinder.redaction.finding.shapes import DASH, MEASURED, SHAPE, TERM, YEAR, Found
+
+_FILLER = (
+    r"(?i:[ \t]*+(?:[:=#.°º(-]|(?:number|num|no|nr|n|id|code|is|was|in|with|of|at|on|me|us|es|de"
+    r"|ist|lautet|est|é|ending)\b)){0,6}\s{0,3}"
+)
+_CODE = re.compile(
+    rf"""{_FILLER} (?P<value>
+        (?:[A-Z]{{1,4}}[ ](?=\d))?
+        (?= (?:[^\W\d]|[{DASH}/]){{0,20}}\d | [A-Z]{{6}}\b )  # has a digit, or is six capitals
+        [^\W_]++ (?:[{DASH}_./][^\W_]++){{0,12}}
+        (?:[ ]\d++(?![\w/:-]|[.,]\d)){{0,5}}
+        (?:(?<=\b\d{{4}})[ ][A-Z]{{2}}\b)? )""",
+    re.VERBOSE,
+)
+_PHONE = re.compile(rf"{_FILLER}(?P<value>[+(]{{0,2}}\d(?:[ {DASH}.()/]{{0,2}}\d){{2,16}})")
+# "Case 120", "in order of 1995" and "call at 10.30" name nothing.
+_VAGUE = re.compile(rf"\d{{1,3}}|{YEAR}|[\d,]+000|\d{{1,3}}[.,/ {DASH}]\d{{1,3}}")
+_SURE_FILLER = re.compile(r"(?i):|(?:number|no\.?|id|code)(?: is)?\s*\Z")
+_SURE_CUES = word_set("id mrn pin cvv cvc otp ticket badge ending ext extension pager")
+_KINDS = {
+    **dict.fromkeys(["card", "ending", "cvv", "cvc", "tarjeta"], CARD),
+    **dict.fromkeys(["routing", "sort", "bic", "swift", "cuenta", "konto"], BANK),
+}
+
+_SECRET = re.compile(
+    r"""(?i:[ ]?(?:name|id))?(?P<filler>[ ]?[:=][ ]?|[ ](?:is|es|ist|est)[ :]+|[ ])["'“]?"""
+    r"""(?P<value>[^\s\0"”]{2,200}[^\s\0"'”.,;)])"""
+)
+
+_OLD = r"(?:\d+|ninety(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?|noventa(?: y \w+)?)"
+_AGE_AND_UNIT = re.compile(
+    rf"(?i)({_OLD})(?:[ -]?(?:(?:years?|yrs?)[ .-]*(?:old|of age)|y[/.]?o\b|años|anos|ans\b"
+    r"|jahre alt|jährig)|(?:th|st|nd|rd) birthday|(?-i: ?M|(?<=9[0-5]) ?F)\b)"
+)
+_BEFORE_AGE = re.compile(
+    r"(?i)\b(?:aged?|age (?:of|is)|edad|alter|âge|idade|turn(?:ed|s|ing)|(?:s?he|I|who|patient)"
+    r"(?: is| was| am|['’][sm])(?: now)?|in (?:his|her|their))[\s:=]+\Z|(?-i:[A-Z][a-z]+), \Z"
+)
+_AGE = re.compile(rf"(?i)(?:nineties|{_OLD})(?=s?\b)(?![.,/]\d)")
+
+
+def identifier(text: str, start: int, end: int, kind: int = ID) -> Found | None:
+    match = (_PHONE if kind == PHONE else _CODE).match(text, end)
+    if match is None or MEASURED.match(text, match.end()):
+        return None
+    value, cue, filler = match["value"], text[start:end], text[end : match.start("value")]
+    is_marked = "#" in cue + filler or cue.isupper()
+    is_sure = is_marked or kind == POSTCODE or cue.lower() in _SURE_CUES
+    is_sure |= kind != PHONE and bool(_SURE_FILLER.search(filler))
+    ends_sentence = filler.strip() == "." and len(cue) > 4
+    if len(value) < 3 - is_marked or ends_sentence or (not is_sure and _VAGUE.fullmatch(value)):
+        return None
+    shape = SHAPE.match(text, match.start("value"))
+    if shape and shape.lastgroup in ("date", "ip", "iban"):
+        return None
+    if value[0].isdigit() and value[-1].isalpha() and TERM.fullmatch(value[:30]):
+        return None
+    return *match.span("value"), _KINDS.get(cue.lower(), kind)
+
+
+def phone(text: str, start: int, end: int) -> Found | None:
+    return identifier(text, start, end, PHONE)
+
+
+def postcode(text: str, start: int, end: int) -> Found | None:
+    return identifier(text, start, end, POSTCODE)
+
+
+def secret(text: str, start: int, end: int) -> Found | None:
+    """A password or a user's name: after a colon anything, and otherwise no plain word."""
+    match = _SECRET.match(text, end)
+    if match is None:
+        return None
+    value, cue = match["value"], text[start:end].lower()
+    word = re.sub(r"[-'’/]|[?!:]+$", "", value)
+    is_plain = word.isalpha() and (word.islower() or word.istitle())
+    # "user:" also opens a turn of a dialogue.
+    is_announced = match["filler"].strip() in (":", "=") and cue != "user"
+    return (*match.span("value"), _KINDS.get(cue, ID)) if is_announced or not is_plain else None
+
+
+def age(text: str, start: int, end: int) -> Found | None:
+    """Called for numbers from 90 up."""
+    if match := _AGE_AND_UNIT.match(text, start):
+        return *match.span(1), AGE
+    cue = _BEFORE_AGE.search(text, max(start - 20, 0), start)
+    match = _AGE.match(text, start)
+    if not (cue and match) or MEASURED.match(text, match.end()):
+        return None
+    # As in "Sandoval, 92, said".
+    is_unclosed = cue[0].endswith(", ") and not text.startswith(",", match.end())
+    return None if is_unclosed else (*match.span(), AGE)

@@ -1,0 +1,149 @@
+"""What is hidden once is hidden everywhere in its record."""
+
+import numpy as np
+
+from identifinder.kernels.jit import inlined, kernel
+from identifinder.kernels.tables import (
+    EMPTY_KEY,
+    MISSING,
+    empty_table,
+    find,
+    key_of,
+    mix,
+    slot_of,
+)
+from identifinder.redaction.finding import vocabulary as role
+from identifinder.redaction.finding.classes import (
+    ADDRESS,
+    DATE,
+    EMAIL,
+    LOCATION,
+    ORGANIZATION,
+    OTHER,
+    PERSON,
+    UNCLAIMED,
+)
+from identifinder.redaction.finding.names import FIRST, KIND, LABEL, STOP_WORD, is_known_eponym
+from identifinder.redaction.finding.words import (
+    AT,
+    COMMA,
+    NEW_TEXT,
+    SLASH,
+    STOP,
+    Claims,
+    Words,
+    claim,
+    has,
+    is_measure,
+    length,
+    plain_letter,
+)
+from identifinder.support.arrays import Indices, Keys, signed
+
+# The bits of a table's row, above which stands a label's number. With none set, the words only
+# begin something hidden.
+_BEGINNING, _WHOLE, _IN_LOWER_CASE, _OF_A_PERSON, _LABEL = 0, 1, 2, 4, 8
+_LONGEST = 200
+_NOT_ALONE = role.FUNCTION | role.PARTICLE | role.TITLE | role.DIGITS
+_NO_PERSON = _NOT_ALONE | role.COMMON | role.NO_NAME | role.SPELLED_MARK | role.DOMAIN
+
+
+def claim_repeats(words: Words, spans: Indices, records: Indices, claims: Claims) -> None:
+    """Claim other copies of ``spans``, which are in order. ``records`` bounds each one's words."""
+    sizes = 2 * (spans[:, STOP_WORD] - spans[:, FIRST]) + 1
+    entries = np.append(0, np.cumsum(sizes))[np.searchsorted(spans[:, FIRST], records)]
+    table = empty_table(int(np.diff(entries).max(initial=0)))
+    _claim_repeats(words, spans, records, entries, table, claims)
+
+
+@kernel
+def _claim_repeats(
+    words: Words, spans: Indices, records: Indices, entries: Indices, room: Keys, claims: Claims
+) -> None:
+    span = 0
+    for record in range(len(records) - 1):
+        slots = 2
+        while slots < 2 * (entries[record + 1] - entries[record]):
+            slots *= 2
+        table = room[:slots]
+        for slot in range(slots):
+            table[slot, 1] = 0
+        first_span = span
+        while span < len(spans) and spans[span, FIRST] < records[record + 1]:
+            _note(words, spans, span, table)
+            span += 1
+        word = signed(records[record])
+        while span > first_span and word < records[record + 1]:
+            stop, row = _longest_match(words, word, table)
+            if stop > word and _is_a_copy(words, claims, word, stop, row):
+                claim(claims, words, word, stop, row // _LABEL, OTHER)
+                word = stop
+            else:
+                word += 1
+
+
+@inlined
+def _note(words: Words, spans: Indices, span: int, table: Keys) -> None:
+    """Enter a span's words, the same run together, and each word of a person's name."""
+    first, stop, kind = spans[span, FIRST], spans[span, STOP_WORD], spans[span, KIND]
+    row = _WHOLE | _LABEL * spans[span, LABEL] | _OF_A_PERSON * (kind == PERSON)
+    row |= _IN_LOWER_CASE * (not has(words, first, role.CAPITAL))
+    key = together = EMPTY_KEY
+    in_mailbox = kind == EMAIL  # maria.sandoval@example.com gives away a name
+    for word in range(first, min(stop, first + _LONGEST)):
+        key = mix(key, words.keys[word])
+        _enter(table, key, _BEGINNING)
+        for position in range(words.starts[word], words.ends[word]):
+            together = mix(together, plain_letter(words, position))
+        in_mailbox &= word == first or not words.gaps[word] & AT
+        is_name = kind == PERSON and length(words, word) > 1 and not has(words, word, _NOT_ALONE)
+        is_postcode = kind == ADDRESS and has(words, word, role.DIGITS) and length(words, word) > 4
+        if is_name or is_postcode:
+            _enter(table, key_of(words.keys[word]), row)
+        elif in_mailbox and length(words, word) > 2 and not has(words, word, _NO_PERSON):
+            _enter(table, key_of(words.keys[word]), _WHOLE | _LABEL * PERSON)
+    if stop - first > 1 or (stop > first and length(words, first) > 1):
+        _enter(table, key, row)
+        if kind != DATE and words.ends[stop - 1] - words.starts[first] > 6:
+            _enter(table, key_of(together), row)
+
+
+@inlined
+def _enter(table: Keys, key: np.uint64, row: int) -> None:
+    slot = slot_of(table, key)
+    held = max(signed(table[slot, 1]) - 1, _BEGINNING)
+    if held == _BEGINNING or row & _OF_A_PERSON > held & _OF_A_PERSON:
+        table[slot, 0], table[slot, 1] = key, row + 1
+
+
+@inlined
+def _longest_match(words: Words, first: int, table: Keys) -> tuple[int, int]:
+    key, stop, best = EMPTY_KEY, first, _BEGINNING
+    for word in range(first, first + _LONGEST):
+        key = mix(key, words.keys[word])
+        row = find(table, key)
+        if row == MISSING or (word > first and words.gaps[word] & NEW_TEXT):
+            break
+        if row != _BEGINNING:
+            stop, best = word + 1, row
+    return stop, best
+
+
+@inlined
+def _is_a_copy(words: Words, claims: Claims, first: int, stop: int, row: int) -> bool:
+    """Not "will" for "Will", "92 kg" for an age of 92, or Parkinson's disease for Ms Parkinson."""
+    is_new = False
+    for word in range(first, stop):
+        # A person's name stays one, even where the model took it for a firm or a place.
+        is_mistaken = row & _OF_A_PERSON != 0 and claims.kinds[word] in (ORGANIZATION, LOCATION)
+        is_new |= is_mistaken or claims.kinds[word] == UNCLAIMED
+    if not is_new or stop > first + 1:
+        return is_new
+    if has(words, first, role.DIGITS):
+        before, following = words.gaps[first], words.gaps[stop]
+        is_part = has(words, first - 1, role.DIGITS) and before in (STOP, COMMA, SLASH)
+        is_part |= has(words, stop, role.DIGITS) and following == SLASH
+        return length(words, first) > 4 or not (is_part or is_measure(words, first))
+    if has(words, first, role.COMMON) and not has(words, first, role.CAPITAL):
+        return bool(row & _IN_LOWER_CASE)
+    return not is_known_eponym(words, first)
