@@ -47,7 +47,7 @@ class FeatureRows(NamedTuple):
 
     keys: Keys
     positions: Array  # among OFFSETS
-    rows: Scores  # [row, move, class]
+    rows: FixedPoint  # [row, move, class]
 
 
 class Tables(NamedTuple):
@@ -81,35 +81,33 @@ def pack_features(*given: FeatureRows) -> tuple[Keys, Bytes, FixedPoint]:
     np.bitwise_or.at(masks, features, 1 << positions)
     bounds = bounds_of(row_counts(masks))
     places = bounds[features] + row_counts(masks[features] & ((1 << positions) - 1))
-    summed = np.zeros((bounds[-1], *given[0].rows.shape[1:]), np.float32)
+    summed = aligned_zeros((bounds[-1], *given[0].rows.shape[1:]), np.int16)
     for part, own in zip(
         given, np.split(places, np.cumsum([len(p.keys) for p in given])), strict=False
     ):
         summed[own] += part.rows
-    return distinct, masks, _coarse(summed)
+    return distinct, masks, summed
 
 
 def unpack_features(weights: StoredWeights) -> FeatureRows:
     """The inverse of ``pack_features``."""
     features, positions = np.nonzero(_bits(weights.feature_positions))
-    rows = weights.feature_rows / np.float32(UNIT)
-    return FeatureRows(weights.feature_keys[features], positions, rows)
+    return FeatureRows(weights.feature_keys[features], positions, weights.feature_rows)
 
 
-def pack_pairs(keys: Keys, rows: Array) -> tuple[Keys, FixedPoint]:
-    distinct, places = np.unique(keys, return_inverse=True)
-    summed = np.zeros((len(distinct), *rows.shape[1:]), np.float32)
-    np.add.at(summed, places, rows)
-    return distinct, _coarse(summed)
+def pack_pairs(*given: tuple[Keys, FixedPoint]) -> tuple[Keys, FixedPoint]:
+    """Each part has distinct keys, and their rows. The rows of one key are added."""
+    distinct = np.unique(np.concatenate([keys for keys, _ in given]))
+    summed = aligned_zeros((len(distinct), *given[0][1].shape[1:]), np.int16)
+    for keys, rows in given:
+        summed[np.searchsorted(distinct, keys)] += rows
+    return distinct, summed
 
 
-def _coarse(rows: Scores) -> FixedPoint:
-    """Uses up ``rows``, which can be large."""
-    most = LARGEST // _GRAIN
-    np.clip(np.rint(np.multiply(rows, UNIT / _GRAIN, out=rows), out=rows), -most, most, out=rows)
-    result = aligned_zeros(rows.shape, np.int16)
-    np.multiply(rows, _GRAIN, out=result, casting="unsafe")
-    return result
+def coarse(values: Array) -> FixedPoint:
+    """In multiples of the grain, and so small that a few can be added."""
+    most = LARGEST // _GRAIN // 4
+    return np.asarray(np.rint(values * (UNIT / _GRAIN)).clip(-most, most).astype(np.int16) * _GRAIN)
 
 
 def pair_sums(weights: StoredWeights) -> FixedPoint:

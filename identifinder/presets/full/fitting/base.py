@@ -14,19 +14,21 @@ from identifinder.kernels.lanes import padded
 from identifinder.presets.full.features.extraction import without_case
 from identifinder.presets.full.model import FullModel
 from identifinder.presets.full.weights import (
-    BIGRAM_TERM,
     UNIT,
     StoredWeights,
+    coarse,
     fixed_point,
     pack_features,
     pack_pairs,
+    pair_sums,
     unpack_features,
 )
-from identifinder.support.arrays import Array, Mask, Scores
+from identifinder.support.arrays import Array, FixedPoint, Mask, Scores
 from identifinder.text.scanner import Tokens
 
 # A new class starts this far from the average of the old name classes toward NOT_A_NAME.
 _LIKE_NO_NAME = 0.25
+_ROWS_AT_ONCE = 4096
 
 
 class Base(NamedTuple):
@@ -77,18 +79,17 @@ def added(fitted: StoredWeights, base: StoredWeights, opinion_weights: Scores) -
 
     def carried(rows: Array) -> Scores:
         scores = rows[..., : len(base.switches)].reshape(*rows.shape[:-2], len(opinion_weights))
-        return np.tensordot(scores, opinion_weights, 1)
+        return np.tensordot(scores.astype(np.float32), opinion_weights, 1)
 
-    features = unpack_features(base)
-    pairs = base.pair_rows / np.float32(UNIT)
-    pairs[:, CONTINUE] += pairs[:, BIGRAM_TERM]
-    pairs = np.pad(carried(pairs[:, :BIGRAM_TERM]), ((0, 0), (0, 1), (0, 0)))
+    def carried_rows(rows: FixedPoint) -> FixedPoint:
+        parts = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+        return np.concatenate([coarse(carried(part) / UNIT) for part in parts])
+
+    features = unpack_features(base)._replace(rows=carried_rows(base.feature_rows))
+    pairs = np.pad(carried_rows(pair_sums(base)[1:]), ((0, 0), (0, 1), (0, 0)))
     return StoredWeights(
-        *pack_features(features._replace(rows=carried(features.rows)), unpack_features(fitted)),
-        *pack_pairs(
-            np.append(base.pair_keys, fitted.pair_keys),
-            np.concatenate([pairs, fitted.pair_rows / np.float32(UNIT)]),
-        ),
+        *pack_features(features, unpack_features(fitted)),
+        *pack_pairs((base.pair_keys, pairs), (fitted.pair_keys, fitted.pair_rows)),
         fixed_point((carried(base.context_rows) + fitted.context_rows) / UNIT),
         carried(base.vector_weights) + fitted.vector_weights,
         base.vector_centre,

@@ -8,7 +8,7 @@ from identifinder.labelled.corpus import Corpus
 from identifinder.presets.full.features import separable as hmm
 from identifinder.presets.full.features import word_features as features
 from identifinder.presets.full.features.extraction import AS_WRITTEN, Features
-from identifinder.presets.full.weights import FeatureRows
+from identifinder.presets.full.weights import FeatureRows, coarse
 from identifinder.support.arrays import Keys, Mask, Scores
 
 
@@ -57,7 +57,7 @@ class HmmTerms:
         words = FeatureRows(
             np.tile(keys, 2),
             np.repeat([features.SELF, features.BEFORE], len(keys)),
-            np.concatenate([own, following]),
+            coarse(np.concatenate([own, following])),
         )
         seen = terms.bigram_rows != MISSING
         return words, self._bigram_keys[seen], terms.bigrams * weights[hmm.BIGRAM]

@@ -21,10 +21,13 @@ _LEAST_FOUND = 0.35
 _LEAST_HELD = 0.3
 # The base looks harder than it usually does, since the text may be strange to it.
 _RECALL = 2.0
+_ENOUGH_TOKENS = 50_000
 
 
 def matched(model: FullModel, corpus: Corpus, given: Mapping[int, int]) -> Base:
     """``given`` maps classes of the corpus to the base's, whatever the text says."""
+    if (stride := len(corpus.classes) // _ENOUGH_TOKENS) > 1:
+        corpus = corpus.select(np.arange(len(corpus.unannotated)) % stride == 0)
     overlaps, found = _overlaps(model, corpus)
     counts = np.bincount(corpus.names[:, 2], minlength=corpus.class_count)
     fitting = overlaps * (overlaps >= _LEAST_PART * overlaps.sum(axis=0))

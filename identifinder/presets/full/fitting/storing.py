@@ -8,6 +8,7 @@ from identifinder.presets.full.weights import (
     BIGRAM_TERM,
     FeatureRows,
     StoredWeights,
+    coarse,
     fixed_point,
     pack_features,
     pack_pairs,
@@ -24,17 +25,16 @@ def stored(problem: Problem, weights: Weights, counted: Mask) -> StoredWeights:
     hmm_rows, bigram_keys, bigram_terms = problem.hmm.weighted(weights.terms, counted)
     blocks = sorted(problem.rows.words.items(), key=lambda item: item[1].first)
     context_size = blocks[0][1].first
-    words = FeatureRows(
-        np.concatenate([block.keys for _, block in blocks]),
-        np.concatenate([np.full(len(block.keys), column.position) for column, block in blocks]),
-        weights.rows[context_size : problem.rows.definitions.first],
-    )
-    strong = _strongest(words.rows, _MOST_ROWS)
+    rows = weights.rows[context_size : problem.rows.definitions.first]
+    keys = np.concatenate([block.keys for _, block in blocks])
+    positions = np.concatenate([np.full(len(b.keys), column.position) for column, b in blocks])
+    strong = _strongest(rows, _MOST_ROWS)
+    words = FeatureRows(keys[strong], positions[strong], coarse(rows[strong]))
     pair_keys, pairs = _pairs(problem, weights, bigram_keys, bigram_terms)
-    strong_pairs = _strongest(pairs, _MOST_PAIRS)
+    strong = _strongest(pairs, _MOST_PAIRS)
     return StoredWeights(
-        *pack_features(FeatureRows(*(part[strong] for part in words)), hmm_rows),
-        *pack_pairs(pair_keys[strong_pairs], pairs[strong_pairs]),
+        *pack_features(words, hmm_rows),
+        *pack_pairs((pair_keys[strong], coarse(pairs[strong]))),
         fixed_point(weights.rows[:context_size]),
         weights.vectors.copy(),
         problem.vector_centre,
