@@ -23,7 +23,7 @@ from tests.made_up import labelled_documents
 SHORT = Document(
     "Suvi left Dunsk now", [Entity(0, 4, "PER", "Suvi"), Entity(10, 15, "LOC", "Dunsk")]
 )
-PLAIN = Settings(dropout=0, wrong_margin=0.0, missed_margin=0.0)
+PLAIN = Settings(dropout=0, wrong_margin=0.0, missed_margin=0.0, rest=0)
 STILL = Rates(*[0.0] * 6, damping=1.0)
 
 

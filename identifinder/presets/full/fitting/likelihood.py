@@ -49,6 +49,8 @@ class Settings(NamedTuple):
     # The gold path must win by this for each token in a wrong class, or wrongly in none.
     wrong_margin: float = 3.0
     missed_margin: float = 5.0
+    # A sentence that changed no weight is passed over this many times.
+    rest: int = 2
 
 
 class Scratch(NamedTuple):
@@ -57,6 +59,7 @@ class Scratch(NamedTuple):
     sums: Sums
     gradient: Scores  # [token, move, class]
     active: Indices  # [token, 1 + row] a count, then the rows that survived dropout
+    resting: Indices  # [view, sentence] how many more visits to pass over
 
 
 def new_scratch(examples: Examples, weights: Weights) -> Scratch:
@@ -71,6 +74,7 @@ def new_scratch(examples: Examples, weights: Weights) -> Scratch:
         np.zeros(
             (longest, 2 + examples.word_rows.shape[1] + examples.token_rows.shape[2]), np.int32
         ),
+        np.zeros((len(examples.word_ids), len(examples.unannotated)), np.int32),
     )
 
 
@@ -88,6 +92,9 @@ def fit_sentences(
     pending = 0
     for index in range(len(order)):
         view, sentence = signed(order[index, 0]), signed(order[index, 1])
+        if scratch.resting[view, sentence]:
+            scratch.resting[view, sentence] -= 1
+            continue
         first = signed(examples.sentence_bounds[sentence])
         length = examples.sentence_bounds[sentence + 1] - first
         noise = mix(key_of(seed), index)
@@ -97,11 +104,13 @@ def fit_sentences(
         for gold in range(2):
             forward_backward(scratch.gold if gold else scratch.lattice, length, scratch.sums)
             _add_expectations(scratch, length, gold, optimiser.gradient.switches)
-        _step_rows(examples, view, first, length, rates, optimiser, scratch)
+        if not _step_rows(examples, view, first, length, rates, optimiser, scratch):
+            scratch.resting[view, sentence] = settings.rest
         pending += length
-        if pending >= _DENSE_BATCH or index == len(order) - 1:
+        if pending >= _DENSE_BATCH:
             step_dense(optimiser, rates)
             pending = 0
+    step_dense(optimiser, rates)
 
 
 @inlined
@@ -261,8 +270,9 @@ def _step_rows(
     rates: Rates,
     optimiser: Optimiser,
     scratch: Scratch,
-) -> None:
-    """Step the weights of the active rows, and collect the gradient of the others."""
+) -> bool:
+    """Step the weights of the active rows, and collect the gradient of the others, if any."""
+    stepped = False
     weights, squares, collected = optimiser
     active, bounds = scratch.active, examples.input_bounds
     first_listed, stop_listed = examples.gazetteer_rows
@@ -272,6 +282,7 @@ def _step_rows(
             size = lanes.largest(opening * opening + continuing * continuing + closing * closing)
             if size < _NEGLIGIBLE**2:
                 continue
+            stepped = True
             for index in range(np.uint64(1), np.uint64(active[token, 0])):
                 row = active[np.uint64(token), index]
                 rate = rates.gazetteers if first_listed <= row < stop_listed else rates.rows
@@ -288,6 +299,7 @@ def _step_rows(
                     _collect(vector, table, bounds[position], bounds[position + 1], lane, gradient)
             opinions = examples.opinions[view, first + token]
             _collect(opinions, collected.opinions, 0, len(opinions), lane, gradient)
+    return stepped
 
 
 @inlined
