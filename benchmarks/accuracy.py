@@ -1,11 +1,13 @@
 """Exact-match F1 of the presets and CRFsuite, with the same defaults on every corpus.
 
-Models learn from the train split alone, and tag without --adapt.
+Models learn from the train split, and tag without --adapt. ``full`` starts from a shipped model:
+set IDENTIFINDER_MODELS to the folder of one that has not seen these corpora.
 """
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -23,6 +25,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "classic": {"preset": "classic"},
     "informative": {"preset": "informative"},
     "full-no-lexicon": {"preset": "full", "lexicon": None},
+    "full-from-nothing": {"preset": "full", "base": None},
     "full": {"preset": "full"},
 }
 SYSTEMS = (PEER, *OPTIONS)
@@ -33,6 +36,7 @@ TITLES = {
     "lines": "F1 of the same models on raw text, a sentence at a time",
     "raw": "F1 of the same models on raw text, each document's sentences joined by a space",
     "unseen": "F1 on names unseen in training",
+    "two labels": "Percent of the names found more than once in a document that get two labels",
     "calibration": "Expected calibration error of the entities' confidence, in ten bins",
 }
 
@@ -77,9 +81,22 @@ def our_figures(train: list[Document], forms: dict[str, list[Document]], **optio
         forms["f1"], list(tagger.tag_many(forms["f1"], confidence=True)), tagger.has_seen
     )
     figures["unseen"] = 100 * measure(aligned).unseen.f1
+    if (share := two_label_share(tagger.tag_many(forms["f1"]))) is not None:
+        figures["two labels"] = share
     if (error := calibration_error(aligned)) is not None:
         figures["calibration"] = error
     return figures
+
+
+def two_label_share(documents: Iterable[Document]) -> float | None:
+    """Of the names that are found more than once in a document, the percentage with two labels."""
+    repeated = []
+    for document in documents:
+        labels = defaultdict(list)
+        for entity in document.entities:
+            labels[entity.text].append(entity.label)
+        repeated += [len(set(found)) > 1 for found in labels.values() if len(found) > 1]
+    return 100 * mean(repeated) if len(repeated) >= 50 else None
 
 
 def cell(runs: Sequence[Figures], figure: str) -> str:

@@ -30,9 +30,10 @@ def row(
     base: Tagger, train: list[Document], gold: list[Document], old: list[list[Document]]
 ) -> list[str]:
     samples = [sample(train, SENTENCES, seed) for seed in range(SAMPLES)]
-    fresh = mean(f1(identifinder.train(few), gold) for few in samples)
+    fresh = mean(f1(identifinder.train(few, base=None), gold) for few in samples)
     improved = [identifinder.train(few, base=base) for few in samples]
-    scores = f1(base, gold), fresh, mean(f1(tagger, gold) for tagger in improved)
+    default = mean(f1(identifinder.train(few), gold) for few in samples)
+    scores = f1(base, gold), fresh, default, mean(f1(tagger, gold) for tagger in improved)
     changes = [mean(f1(tagger, part) for tagger in improved) - f1(base, part) for part in old]
     return [*(f"{score:.1f}" for score in scores), *(f"{change:+.1f}" for change in changes)]
 
@@ -53,7 +54,7 @@ def main() -> None:
     rows.append(["conll2002-es", "es", *row(identifinder.load("es"), train, gold, []), "", ""])
     print_table(
         f"F1 after {SENTENCES} sentences, mean of {SAMPLES} samples, {split} splits:",
-        ["New domain", "Base", "Base alone", "From nothing", "`--base`"]
+        ["New domain", "Base", "Base alone", "From nothing", "No options", "`--base`"]
         + [f"Change on {name}" for name in OLD_DOMAINS],
         rows,
     )

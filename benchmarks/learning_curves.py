@@ -1,6 +1,7 @@
 """Test F1 against the number of training sentences, beside CRFsuite and spaCy.
 
-Each sample holds the smaller ones. spaCy alone also sees part of the dev split, to pick its epoch.
+Each sample holds the smaller ones. spaCy alone also sees part of the dev split, to pick its epoch,
+and is trained on the first sample only, since that takes minutes.
 """
 
 import argparse
@@ -8,6 +9,7 @@ import random
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
+from statistics import mean
 
 from msgspec.structs import replace
 
@@ -18,7 +20,9 @@ from identifinder import Document
 from identifinder.text import tokenize
 
 PEERS = ("crfsuite", "spacy")
-SYSTEMS = (*PEERS, "classic", "full")
+OPTIONS = {"classic": {"preset": "classic"}, "full-from-nothing": {"base": None}, "full": {}}
+SYSTEMS = (*PEERS, *OPTIONS)
+CORPORA = ("uner-en-ewt", "tweebank-ner", "conll2002-es")
 PASSAGE = 10
 DEV_SENTENCES = 700
 
@@ -50,18 +54,19 @@ def f1(system: str, train: list[Document], dev: list[Document], test: list[Docum
     elif system == "spacy":
         tagger = peers.TrainedSpacy(train, dev)
     else:
-        tagger = identifinder.train(train, preset=system)
+        tagger = identifinder.train(train, **OPTIONS[system])
     return 100 * identifinder.evaluate(test, tagger.tag_many(test)).f1
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpora", nargs="+", choices=corpora.NAMES, default=["uner-en-ewt"])
+    parser.add_argument("--corpora", nargs="+", choices=corpora.NAMES, default=CORPORA)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS)
     parser.add_argument("--sentences", nargs="+", type=int, default=[50, 200, 1000, 5000])
     parser.add_argument(
         "--spacy-up-to", type=int, default=1000, metavar="SENTENCES", help="it trains for minutes"
     )
+    parser.add_argument("--samples", type=int, default=3, help="to average (default 3)")
     cache.add_argument(parser)
     arguments = parser.parse_args()
 
@@ -70,20 +75,21 @@ def main() -> None:
         dev = sample(dev, DEV_SENTENCES)
         rows = []
         for size in arguments.sentences:
-            chosen = sample(train, size)
-            row = [
-                f"{sum(len(passage.sentences) for passage in chosen):,}",
-                f"{sum(len(passage.tokens) for passage in chosen):,}",
-            ]
+            samples = [sample(train, size, seed) for seed in range(arguments.samples)]
+            tokens = mean(sum(len(passage.tokens) for passage in chosen) for chosen in samples)
+            row = [f"{size:,}", f"{tokens:,.0f}"]
             for system in arguments.systems:
                 if system == "spacy" and size > arguments.spacy_up_to:
                     row.append("not run")
                     continue
-                score = cache.cached(
-                    arguments.cache if system in PEERS else None,
-                    f"curve-{system}-{corpus}-{size}",
-                    [*chosen, *dev, *test],
-                    partial(f1, system, chosen, dev, test),
+                score = mean(
+                    cache.cached(
+                        arguments.cache if system in PEERS else None,
+                        f"curve-{system}-{corpus}-{size}",
+                        [*chosen, *dev, *test],
+                        partial(f1, system, chosen, dev, test),
+                    )
+                    for chosen in (samples[:1] if system == "spacy" else samples)
                 )
                 row.append(f"{score:.1f}")
                 print(f"{corpus}, {size} sentences, {system}: {score:.1f}", file=sys.stderr)
