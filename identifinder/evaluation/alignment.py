@@ -8,6 +8,7 @@ from typing import NamedTuple
 from identifinder.document import Document, Entity
 from identifinder.errors import InputError, warn
 from identifinder.evaluation.lineup import line_up
+from identifinder.formats.spans.policy import ALTERNATIVE_SPANS, OPTIONAL_SPANS
 
 Seen = Callable[[str], bool]
 
@@ -78,15 +79,43 @@ def _matches(document: Document, predicted: list[Entity]) -> list[Match]:
     if document.classes is not None:
         gold = [entity for entity in gold if entity.label in document.classes]
         predicted = [entity for entity in predicted if entity.label in document.classes]
+    gold, optional = _with_leeway(document, gold, predicted)
     correct, gold, predicted = _pair_equal(gold, predicted, lambda e: (e.start, e.end, e.label))
     retyped, gold, predicted = _pair_equal(gold, predicted, lambda e: (e.start, e.end))
     matches = [Match(Kind.CORRECT, *pair) for pair in correct]
     matches += [Match(Kind.WRONG_TYPE, *pair) for pair in retyped]
     for label in sorted({entity.label for entity in (*gold, *predicted)}):
         matches += _pair_overlapping(_of_class(gold, label), _of_class(predicted, label))
+    matches = [m for m in matches if not (m.kind is Kind.MISSED and m.gold in optional)]
     if document.unlabelled_spans:
         matches = [match for match in matches if not _is_unknowable(match, document)]
     return sorted(matches, key=lambda match: match.entities[0].start)
+
+
+def _with_leeway(
+    document: Document, gold: list[Entity], predicted: list[Entity]
+) -> tuple[list[Entity], set[Entity]]:
+    """The gold names, each at MUC's ALT extent if that was predicted, and the optional ones."""
+
+    def listed(key: str, length: int) -> list[tuple[int, ...]]:
+        given = document.fields.get(key)
+        rows = [row for row in given if isinstance(row, list)] if isinstance(given, list) else []
+        return [tuple(row) for row in rows if list(map(type, row)) == [int] * length]
+
+    if document.fields.keys().isdisjoint((OPTIONAL_SPANS, ALTERNATIVE_SPANS)):
+        return gold, set()
+    found = {(entity.start, entity.end): entity for entity in predicted}
+    taken = {
+        row[:2]: found[row[2], row[3]] for row in listed(ALTERNATIVE_SPANS, 4) if row[2:] in found
+    }
+    optional = set(listed(OPTIONAL_SPANS, 2))
+    names = [
+        Entity(other.start, other.end, name.label, other.text)
+        if (other := taken.get((name.start, name.end)))
+        else name
+        for name in gold
+    ]
+    return names, {name for name in gold if (name.start, name.end) in optional}
 
 
 def _pair_equal(

@@ -1,22 +1,30 @@
 """Reading and writing the files that users have. Each reader and writer is imported on demand."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from typing import TypedDict, Unpack, get_args
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, Protocol, TypedDict, Unpack, get_args
 
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.formats.io import encodings, inputs, outputs
 from identifinder.formats.io.content import open_content
 from identifinder.formats.io.findings import Findings
-from identifinder.formats.io.paths import InputFile, find_files
+from identifinder.formats.io.paths import InputFile
 from identifinder.formats.io.settings import OffsetUnit, ReadSettings, Split, WriteSettings
 from identifinder.formats.io.source import Source
 from identifinder.formats.registry import READERS
 from identifinder.support.files import StrPath
 
 __all__ = ["read", "read_lines", "stream", "write"]
+
+
+class _Table(Protocol):
+    @property
+    def columns(self) -> Any: ...
+
+
+Rows = Iterable[Any] | _Table
 
 
 class ReadOptions(TypedDict, total=False):
@@ -33,8 +41,11 @@ class ReadOptions(TypedDict, total=False):
     skip_bad: bool
 
 
-def read(source: StrPath | Iterable[StrPath], **options: Unpack[ReadOptions]) -> list[Document]:
+def read(source: StrPath | Rows, **options: Unpack[ReadOptions]) -> list[Document]:
     """Read a file, a folder or several of them; ``"-"`` is standard input.
+
+    Rows in memory are read as a file's records would be: dictionaries, spaCy's pairs, a pandas,
+    Polars or Arrow table, or a Hugging Face data set. Strings are always paths.
 
     Entities come sorted and without overlaps. Whatever had to be repaired or left out is summed
     up in one ``IdentifinderWarning``. Bad data raises ``InputError``, with its file and line.
@@ -55,20 +66,40 @@ def read(source: StrPath | Iterable[StrPath], **options: Unpack[ReadOptions]) ->
     return list(stream(source, **options))
 
 
-def stream(
-    source: StrPath | Iterable[StrPath], **options: Unpack[ReadOptions]
-) -> Iterator[Document]:
+def stream(source: StrPath | Rows, **options: Unpack[ReadOptions]) -> Iterator[Document]:
     """Like ``read``, but lazy. The warning comes when the last document has been taken."""
     settings = read_settings(**options)
     findings = Findings()
-    files = find_files(source, settings, findings)
+    given, is_rows = _told_apart(source)
+    files = [] if is_rows else inputs.files_to_read(given, settings, findings)
 
     def readers() -> Iterator[Iterator[Document]]:
+        if is_rows:
+            from identifinder.formats import rows
+
+            yield rows.read(Source("<rows>", settings, findings), given)
         for file in files:
             yield inputs.read_file(file, Source(file.name, settings, findings))
         findings.warn()
 
     return chain.from_iterable(readers())
+
+
+def as_documents(rows: Rows, role: str) -> list[Document]:
+    """Documents as they are, and other rows as ``read`` takes them. Paths and texts are refused."""
+    given, is_rows = _told_apart(rows)
+    if not is_rows and list(given):
+        raise TypeError(f"{role} must be Documents, as identifinder.read gives them, or rows")
+    return read(given) if is_rows else []
+
+
+def _told_apart(source: Any) -> tuple[Any, bool]:
+    """The source as several things, and whether they are rows, as opposed to paths."""
+    if hasattr(type(source), "columns") or hasattr(type(source), "features"):
+        return source, True
+    items = iter([source] if isinstance(source, str | os.PathLike | Mapping | Document) else source)
+    first = list(islice(items, 1))
+    return chain(first, items), bool(first) and not isinstance(first[0], str | bytes | os.PathLike)
 
 
 def read_lines(path: StrPath, *, encoding: str | None = None) -> list[str]:

@@ -1,24 +1,27 @@
 """Everything that ``identifinder check`` finds out about labelled files."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from identifinder.document import Document
 from identifinder.formats.io import limits
 from identifinder.formats.io.findings import SKIPPED, Finding, Findings, quoted
-from identifinder.formats.io.inputs import read_file
-from identifinder.formats.io.paths import find_files
+from identifinder.formats.io.inputs import files_to_read, read_file
 from identifinder.formats.io.settings import ReadSettings
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.policy import uncovered
 from identifinder.support.progress import track
+from identifinder.text import tokenize
 
 _TOO_MANY_CLASSES = "more classes than training allows"
 _NO_LABELS = "no labelled document was found; see --format and --label-key"
 ERRORS = (SKIPPED, _TOO_MANY_CLASSES, _NO_LABELS)  # The findings that would stop training.
+_UNREACHABLE = "name that the tagger could never find"
 
 _WORD = re.compile(r"\w+")
 _LONGEST_NAME_SOUGHT = 8  # In words.
@@ -79,7 +82,7 @@ class Audit:
     def _read(
         self, paths: Iterable[str], settings: ReadSettings
     ) -> Iterator[tuple[Source, Document]]:
-        for file in find_files(paths, settings, self._findings):
+        for file in files_to_read(paths, settings, self._findings):
             source = Source(file.name, settings, self._findings)
             for document in read_file(file, source):
                 yield source, document
@@ -94,6 +97,28 @@ class Audit:
                 name = " ".join(entity.text.split())
                 self.names[entity.label][name] += 1
                 self._count(name, entity.label, source.name, line)
+            self._find_unreachable_names(source, document)
+
+    def _find_unreachable_names(self, source: Source, document: Document) -> None:
+        """Training cuts words and joins sentences to fit the labels, but tagging cannot."""
+        if not document.entities:
+            return
+        tokens, sentences = tokenize(replace(document, entities=[]))
+        starts, ends = {start for start, _ in tokens}, {end for _, end in tokens}
+        openings = [start for start, _ in sentences]
+        for entity, line in zip(document.entities, source.entity_lines, strict=False):
+            cuts = [entity.start] * (entity.start not in starts) + [entity.end] * (
+                entity.end not in ends
+            )
+            token = tokens[bisect_left(tokens, (cuts[0],)) - 1] if cuts and tokens else (0, 0)
+            if cuts and token[0] < cuts[0] < token[1]:
+                edge = "begins" if cuts[0] == entity.start else "ends"
+                cause = f"{edge} inside {quoted(document.text[slice(*token)])}"
+            elif bisect_right(openings, entity.start) < bisect_left(openings, entity.end):
+                cause = "runs over the end of a sentence"
+            else:
+                continue
+            source.note(_UNREACHABLE, f"{quoted(entity.text)} {cause}", line)
 
     def _count(self, name: str, label: str | None, file: str, line: int) -> None:
         use = self._uses[name].get(label, Use(label, 0, file, line))

@@ -6,11 +6,10 @@ reach the reader that will refuse it. So each test asks for clear signs, but not
 
 import re
 
-from identifinder.formats import registry
+from identifinder.formats import registry, unknown
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.paths import suffix_of
 from identifinder.formats.io.source import Source
-from identifinder.formats.unknown import refuse_unknown
 
 # How much of a pipe settles a format and its columns: a record, a row, a sentence.
 _FIRST_RECORD = {
@@ -32,9 +31,14 @@ def detect(source: Source, content: Content) -> str:
         content.extend_head()
     if name:
         return name
-    refuse_unknown(source, content)
-    usual = "conll" if source.settings.id_labels else "text"
-    return registry.READ_SUFFIXES.get(suffix_of(source.name), usual)
+    unknown.refuse_binary(content)
+    unknown.refuse_fenced(source, content)
+    if name := registry.READ_SUFFIXES.get(suffix_of(source.name)):
+        return name
+    if source.settings.id_labels:
+        return "conll"
+    unknown.refuse_markup(source, content)
+    return "text"
 
 
 def _recognised(source: Source, content: Content) -> str | None:

@@ -1,22 +1,119 @@
 """Refusing files that no reader knows, and that would be misread as plain text."""
 
 import re
+from collections import Counter
 
 from identifinder.formats.io.content import Content, NotTextError
+from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.source import Source
 
+_SAMPLE = 20_000
 _FENCED = r"\s*```(?:jsonl?|[ct]sv|conllu?)\s(?:[^`]++|`(?!``))*+(?:```\s*)?"
 # These two can be all ASCII.
 _DOCUMENTS = {
     r"%PDF-\d": "a PDF: extract its text first",
     r"\{\\rtf1": "an RTF document: save it as plain text",
 }
+_HTML = (
+    "a|abbr|article|b|blockquote|body|br|center|code|div|em|font|footer|h[1-6]|head|header|hr|html|"
+    "i|img|li|link|main|meta|nav|ol|p|pre|script|section|small|span|strong|style|su[bp]|table|"
+    "t[dhr]|title|u|ul"
+)
+_PAGE = rf"(?i)\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!DOCTYPE html|{_HTML})[\s/>]"
+_XML = (
+    r"(?s)\s*+(?:<\?xml\s|<!DOCTYPE\s|<!--|<([\w:.-]++)(?:\s[^<>]*+)?>(?:\s*+<\w|.*?</\1>\s*+\Z))"
+)
+_KNOWN = {
+    r"(?s)\s*<.{0,500}xmi:XMI": "UIMA XMI, which needs its type system: export WebAnno TSV 3",
+    r"(?s)(?=\s*[@<#P]).*?nif(?:-core)?[:#](?:beginIndex|anchorOf)": "NIF, which is not read",
+}
+
+_CLASS = (
+    "(?:PER|PERS|PERSON|ORG|ORGANI[SZ]ATION|LOC|LOCATION|GPE|MISC|NORP|FAC|PRODUCT|EVENT|DATE|"
+    "NAME|CITY|COMPANY|DISEASE|DRUG|CHEMICAL|GENE|ENTITY)"
+)
+# One of these shows that names are marked.
+_NAME_ELEMENT = (
+    rf"<({_CLASS}|(?i:per|person|org|organi[sz]ation|loc|gpe|(?:pers|org|place)Name|ne|phi))"
+    r"(?:\s[^<>]*+)?>[^<>\n]{1,200}+</\1>"
+    rf"|<(\w++)\s[^<>]{{0,100}}?\b(?i:type|label|category|class|tag)=.?{_CLASS}\b[^<>]*+>[^<>]++</\2>"
+)
+# These must also be frequent, since text may speak of them. Redacted text has [PERSON_1].
+_MARKS = (
+    r"(?<![A-Za-z0-9])[BI]-(?:[A-Z]{3,}+|(?i:per|org|loc|geo|misc))\b",  # Ada B-PER
+    rf"\w[/|_]{_CLASS}(?=[\s.,]|\Z)(?<![A-Z_]{{2}}_NAME)(?<![A-Z_]{{2}}_DATE)",  # Ada/PERSON
+    rf"[\[({{<](?:{_CLASS}[ :|]|[a-z_]{{2,20}} : ) *+[^\W\d]",  # [PER Ada], [person : Ada]
+    rf"\({_CLASS}(?:\*|\)\s++[-*(])",  # CoNLL-2012
+    rf"\w ?[|#:] ?{_CLASS}\*?[\]}})>]",  # [Ada|PER]
+    r"\w[\]}]++(?:\((?:[a-z_]{3,20}|[A-Z_]{3,20})\)|\{.entity)",  # [Ada](PER)
+    rf"\w[\]}}]++[_/\[{{<]*+{_CLASS}\b",  # [Ada]PER
+    r"\b\d++(?:\t\d++\t[A-Z]{3}|,\s*+\d++,\s*+['\"][A-Z]{3})",  # (0, 3, "PER")
+    rf"\b{_CLASS}[\t ,;]\d++[\t ,;]\d++\b|\b\d++[ ,;]\d++[ ,;]{_CLASS}\b",  # PER 0 3
+    r"(?m)^[ -]*+start(?:_\w+)?: \d++\s++end(?:_\w+)?: \d",  # Spans in YAML
+    r"<([A-Z][A-Za-z_-]{2,}+)>[^<>\n]{1,80}+</\1>",  # <Gene>p53</Gene>
+)
+_CHARACTERS_A_MARK = 400
+_TAGGED_WORD = r"\S+[/_|][A-Z$.,:]{1,6}"
 
 
-def refuse_unknown(source: Source, content: Content) -> None:
+def refuse_binary(content: Content) -> None:
     for magic, description in _DOCUMENTS.items():
         if re.match(magic, content.head):
             raise NotTextError(f"not a text file but {description}")
     content.require_text()
+
+
+def refuse_markup(source: Source, content: Content) -> None:
+    """Stop at a file that was about to be read as text, but is labelled or marked up."""
+    head = content.head[:_SAMPLE]
+    advice = "--format text reads it as it is, markup and all"
+    for pattern, description in _KNOWN.items():
+        if re.match(pattern, head):
+            raise source.error(f"this is {description}")
+    if mark := _mark(head):
+        line = head.count("\n", 0, mark.start()) + 1
+        seen = quoted(
+            head[max(head.rfind("\n", 0, mark.start()) + 1, mark.start() - 30) :].split("\n")[0]
+        )
+        raise source.error(f"{seen} seems to be labelled, in no known format: {advice}", line)
+    if re.match(_PAGE, head):
+        source.note("HTML read as plain text, markup and all; --format text says that is meant")
+    elif re.match(_XML, content.head) and re.search("</|/>", content.head):
+        raise source.error(f"this is XML of a kind that is not read: {advice}")
+    elif _has_tagged_words(head):
+        raise source.error(f"each word seems to have a tag, but none is of names: {advice}")
+
+
+def refuse_fenced(source: Source, content: Content) -> None:
     if re.fullmatch(_FENCED, content.head):
         raise source.error("the data is wrapped in a Markdown code fence: remove its two lines")
+
+
+def _mark(head: str) -> re.Match[str] | None:
+    if "</" in head and (element := re.search(_NAME_ELEMENT, head)):
+        return element
+    # Ordinary prose has none of these, and is spared the searches.
+    if not re.search(r"[\[{<|_\t]|[BI]-|[A-Z]{3}|start", head):
+        return None
+    for pattern in _MARKS:
+        marks = list(re.finditer(pattern, head))
+        if len(marks) >= max(2, len(head) / _CHARACTERS_A_MARK):
+            return marks[0]
+    return None
+
+
+def _has_tagged_words(head: str) -> bool:
+    """Whether this is running text with a tag on each word, or on each line of one word."""
+    words = head[:2000].split()
+    if sum(bool(re.fullmatch(_TAGGED_WORD, word)) for word in words) > max(5, 0.8 * len(words)):
+        return True
+    rows = [line.split() for line in head[:4000].splitlines()[:-1] if line.strip()]
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    if width < 2 or count < max(8, 0.9 * len(rows)):
+        return False
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    is_prose = (
+        {".", ","} & set(cells) and 3 * sum(map(str.islower, cells)) > count
+        for cells in columns[:2]
+    )
+    return any(is_prose) and any(2 * len(set(cells)) <= count for cells in columns[1:])

@@ -1,6 +1,6 @@
 """Columns of text in and out of pandas, Polars and Arrow tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -55,6 +55,10 @@ def expanded(
     frame = frame.with_columns(kept)[:, [series.name for series in kept]][rows]
     frame = frame.with_columns(_series(frame, *column) for column in columns.items())
     return frame[:, list(names)].to_native()
+
+
+def rows_in(table: Any) -> Iterator[dict[str, Any]]:
+    return _frame(table).iter_rows(named=True)
 
 
 def column_names(table: Any) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from msgspec.structs import replace
 
+from identifinder import formats
 from identifinder.document import Document, document_error
 from identifinder.errors import InputError, warn
 from identifinder.labelled.calibration import Calibration, calibrate
@@ -31,12 +32,12 @@ _NOTABLE_SHARE = 0.05
 
 
 def train(
-    documents: Iterable[Document],
+    documents: formats.Rows,
     *,
     preset: str = DEFAULT_PRESET,
     lexicon: Lexicon | StrPath | None = "auto",
     unlabelled: Iterable[str | Document] = (),
-    dev: Iterable[Document] | None = None,
+    dev: formats.Rows | None = None,
     gazetteers: NameLists | None = None,
     case: Literal["lower", "upper", "speech"] | None = None,
     base: Tagger | StrPath | None = "auto",
@@ -47,7 +48,7 @@ def train(
     """Train a tagger. The same arguments give the same model.
 
     Args:
-        documents: Labelled documents. Their labels become the tagger's.
+        documents: Labelled documents, or rows for ``read``. Their labels become the tagger's.
         lexicon: "en", "es", "multilingual", a file, a ``Lexicon``, or ``None`` or "none". "auto"
             takes the shipped one that fits.
         unlabelled: Raw text for the informativeness statistics.
@@ -146,11 +147,9 @@ def _check_options(
         warn(f"the preset {preset} uses neither a lexicon nor unlabelled text")
 
 
-def _labelled(documents: Iterable[Document], case: str | None, role: str) -> list[Document]:
-    given = [documents] if isinstance(documents, (str, Document)) else list(documents)
-    if not all(isinstance(document, Document) for document in given):
-        raise TypeError(f"the {role} data must be Documents, as identifinder.read gives them")
-    labelled = [item for item in given if isinstance(item, Document) and item.labelled]
+def _labelled(documents: formats.Rows, case: str | None, role: str) -> list[Document]:
+    given = formats.as_documents(documents, f"the {role} data")
+    labelled = [document for document in given if document.labelled]
     if not any(document.entities for document in labelled):
         raise InputError(f"the {role} data has no entities: it needs text with labelled names")
     if skipped := len(given) - len(labelled):

@@ -1,5 +1,6 @@
 """The small awkward files, and the public corpora, give their known results."""
 
+import gzip
 import json
 import tarfile
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 
 CASES = Path(__file__).parent / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
+FILES = json.loads((CASES / "files" / "expected.json").read_text())
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -32,6 +34,24 @@ def test_case(run, name):
         for entity in row.get("entities", [])
     ]
     assert found == expected["entities"]
+
+
+@pytest.mark.parametrize("saved_as", ["its name", "no name", "gzip"])
+@pytest.mark.parametrize("name", FILES)
+def test_file(read, refusal, name, saved_as):
+    if name.endswith(".spacy"):
+        pytest.importorskip("spacy")
+    expected, content = FILES[name], (CASES / "files" / name).read_bytes()
+    content = gzip.compress(content) if saved_as == "gzip" else content
+    name = name if saved_as == "its name" else "input"
+    if expected["kind"] == "refuse":
+        assert "UIMA XMI" in refusal(content, name)
+        return
+    result = read(content, name)
+    assert result.names == list(map(tuple, expected["entities"]))
+    assert not any(each.unlabelled_spans for each in result)
+    if "sentences" in expected:
+        assert sum(len(each.sentences) for each in result) == expected["sentences"]
 
 
 @pytest.mark.parametrize(

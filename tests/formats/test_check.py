@@ -58,3 +58,15 @@ def test_a_file_with_no_labels_does_not_pass_as_sound(run, save):
     status, out, _ = run("check", save("Ada left."))
     assert status == 1
     assert "no labelled document" in out
+
+
+def test_names_that_the_tagger_could_never_find(run, save):
+    spans = [[0, 3, "PER"], [8, 12, "LOC"], [15, 23, "ORG"]]
+    path = save([{"text": "Hi"}, {"text": "Ada met Romeo. Big\n\nOil", "entities": spans}])
+    found = [
+        line for line in run("check", path)[1].splitlines() if ":2: warning: name that" in line
+    ]
+    assert [line.partition("never find: ")[2] for line in found] == [
+        "'Rome' ends inside 'Romeo'",
+        "'Big\\n\\nOil' runs over the end of a sentence",
+    ]

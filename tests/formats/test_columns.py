@@ -161,3 +161,67 @@ def test_token_tables(read, content):
 def test_a_token_table_with_documents(read):
     result = read("doc_id,sent_id,token,ner\na,1,Ada,B-PER\na,2,Hi,O\nb,1,Rome,B-LOC\n")
     assert [(each.id, len(each.sentences)) for each in result] == [("a", 2), ("b", 1)]
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ","])
+@pytest.mark.parametrize("outside", ["0", "-", "_", "OTHER", "None", "X"])
+def test_other_spellings_of_outside(read, outside, separator):
+    tags = [outside if tag == "O" else tag for tag in [*IOB2, "O", "O", "O"]]
+    result = read(columns([*WORDS, "at", "noon", "today"], tags, separator=separator))
+    assert (result.names, result[0].unlabelled_spans) == (NAMES, ())
+    assert "no tag O" in result.warning
+
+
+def test_other_spellings_of_outside_among_bare_labels_and_in_json(read):
+    tags = ["PERSON", "OTHER", "OTHER", "OTHER"]
+    assert read(columns(["Ada", "went", "off", "again"], tags)).names == [("Ada", "PERSON")]
+    rows = [{"tokens": ["a"], "tags": ["0"]}, {"tokens": ["Ada", "b"], "tags": ["B-PER", "0"]}]
+    assert read(rows).names == [("Ada", "PER")]
+
+
+def test_label_studio_s_filler_columns_are_not_tokens(read):
+    result = read("-DOCSTART- -X- O\n12 -X- _ B-N\n  -X- _ O\n13 -X- _ O\n14 -X- _ O\n")
+    assert (result.texts, result.names) == (["12 13 14"], [("12", "N")])
+
+
+def test_conllu_exact_spacing_and_paragraphs(read):
+    first = conllu((1, "Ada", r"NE=B-PER|SpacesBefore=\s|SpacesAfter=\s\n"), (2, "left", "_"))
+    second = conllu((1, "Hi", r"SpacesAfter=\r\n"))
+    third = conllu((1, "Rome", "NE=B-LOC"))
+    result = read(f"# newdoc\n# text = Ada left\n{first}\n# newpar\n{second}\n{third}\n{third}")
+    assert result.texts == [" Ada \nleft\n\nHi\r\nRome Rome"]
+    assert [entity.start for entity in result[0].entities] == [1, 16, 21]
+
+
+def test_a_conllu_range_s_tag_covers_the_words_that_spell_it(read):
+    rows = ("1-2", "Ada's", "ner=S-PER"), (1, "Ada", "_"), (2, "'s", "_"), (3, "cat", "ner=O")
+    assert read(conllu(*rows)).names == [("Ada's", "PER")]
+
+
+WEBANNO = """\
+#FORMAT=WebAnno TSV 3.3
+#T_SP=de.x.POS|PosValue
+#T_SP=de.x.NamedEntity|identifier|value
+
+#Text=😀 Ada Bob
+#Text=Rome-based
+1-1\t0-2\t😀\tX\t_\t_
+1-2\t3-6\tAda\tX\t*\tPER
+1-3\t7-10\tBob\tX\t*\tPER
+1-4\t11-21\tRome-based\tX\t_\t_
+1-4.1\t11-15\tRome\t_\t*\tA\\_B
+
+#Text=Bank of Oz
+2-1\t23-27\tBank\tX\t*[1]\tORG[1]
+2-2\t28-30\tof\tX\t*[1]\tORG[1]
+2-3\t31-33\tOz\tX\t*[1]|*[2]\tORG[1]|LOC[2]
+"""
+
+
+def test_webanno(read, refusal):
+    result = read(WEBANNO)
+    assert result.texts == ["😀 Ada Bob\nRome-based  Bank of Oz"]
+    assert result.names == [("Ada", "PER"), ("Bob", "PER"), ("Rome", "A_B"), ("Bank of Oz", "ORG")]
+    assert read(WEBANNO, only_labels=["LOC"]).names == [("Oz", "LOC")]
+    assert refusal(WEBANNO.replace("28-30", "27-29")).startswith("15: the token 'of' is not at")
+    assert "--label-key" in refusal(WEBANNO.replace("|value", "|kind"))

@@ -228,3 +228,51 @@ def test_hugging_face_integers_and_unknown_tags(run, save):
         row = json.loads(run("convert", path, "--id-labels", names)[1])
         assert (row["entities"][0]["text"], row["unlabelled_spans"]) == ("Ada", [[8, 14]])
     assert "lists only 1" in run("convert", path, "--id-labels", "O")[2]
+
+
+def test_prodigy_word_pieces_are_not_tokens(read):
+    pieces = [("[CLS]", 0, 0), ("ad", 0, 2), ("##a", 2, 3), ("left", 4, 8), ("[SEP]", 0, 0)]
+    tokens = [{"text": t, "start": s, "end": e, "tokenizer_id": 1} for t, s, e in pieces]
+    spans = [{"token_start": 1, "token_end": 2, "label": "PER"}]
+    result = read([{"text": "Ada left", "tokens": tokens, "spans": spans, "answer": "accept"}])
+    assert (result.names, result[0].tokens, result[0].fields) == (
+        NAMES[:1],
+        None,
+        {"answer": "accept"},
+    )
+
+
+def test_target_storage_gives_one_annotation_a_task(save, read_path, tmp_path):
+    for number, task, values, cancelled in [
+        (9, 1, [], 0),
+        (10, 1, VALUES, 0),
+        (11, 1, [], 1),
+        (12, 2, [], 0),
+    ]:
+        stored = annotation(values, task={"id": task, "data": {"text": TEXT}})
+        save(json.dumps({**stored, "was_cancelled": bool(cancelled)}), str(number))
+    result = read_path(tmp_path)
+    assert ([each.id for each in result], result.names) == ([1, 2], NAMES)
+
+
+def test_json_min_rows_without_spans_under_the_project_s_own_key(read):
+    common = {"annotation_id": 1, "title": "A trip"}
+    result = read([{"ner": TEXT, "label": VALUES, **common}, {"ner": "None", **common}])
+    assert [(each.text, each.labelled) for each in result] == [(TEXT, True), ("None", True)]
+
+
+def test_dataturks_and_gliner_faults(read, refusal):
+    unlabelled = {"label": [], "points": [{"start": 0, "end": 2, "text": "Ada"}]}
+    result = read(
+        [{"content": TEXT, "annotation": None}, {"content": TEXT, "annotation": [unlabelled]}]
+    )
+    assert [each.labelled for each in result] == [False, True]
+    assert "without a label" in result.warning
+    assert "token 3" in refusal([{"tokenized_text": TEXT.split(), "ner": [[2, 3, "LOC"]]}])
+
+
+def test_spacy_2_keeps_the_raw_spacing(read):
+    words = [[("Ada", "U-PER"), ("!", "O")], [("\n", "O"), ("Hi", "O")]]
+    sentences = [{"tokens": [{"orth": w, "ner": tag} for w, tag in each]} for each in words]
+    result = read([{"paragraphs": [{"raw": "Ada!\nHi", "sentences": sentences}] * 2}])
+    assert (result.texts, result.names) == (["Ada!\nHi\n\nAda!\nHi"], NAMES[:1] * 2)

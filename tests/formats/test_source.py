@@ -4,10 +4,12 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import random
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pytest
@@ -179,3 +181,48 @@ def test_the_common_path_imports_nothing_heavy(content):
 def test_read_lines(save):
     path = save(" Peña \r\n\r\nNew York\r\n".encode("utf-16"))
     assert formats.read_lines(path) == ["Peña", "New York"]
+
+
+@pytest.mark.parametrize(
+    ("first", "options"),
+    [
+        ('{"text": "Ada"}\n', {}),
+        ("Ada\n", {"split": "line"}),
+        ("Ada\n\n", {"split": "paragraph"}),
+        ("id,text\n1,Ada\n", {}),
+        ("Ada\tB-PER\n\n", {}),
+    ],
+)
+def test_a_record_on_a_pipe_is_handed_on_before_more_comes(monkeypatch, first, options):
+    reading, writing = os.pipe()
+    with open(reading) as pipe, ThreadPoolExecutor() as thread, open(writing, "wb", 0) as feed:
+        monkeypatch.setattr(sys, "stdin", pipe)
+        feed.write(first.encode())
+        assert thread.submit(next, formats.stream("-", **options)).result(30).text == "Ada"
+
+
+@pytest.mark.parametrize("saving", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("format", SAMPLES)
+def test_a_pipe_that_trickles_reads_as_a_file(read, monkeypatch, format, saving):
+    class Trickle(io.RawIOBase):
+        data = io.BytesIO(SAMPLES[format].encode(saving))
+
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            return self.data.readinto(memoryview(buffer)[:3])
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Trickle())))
+    assert identifinder.read("-") == read(SAMPLES[format])
+
+
+def test_windows_1252_that_is_partly_valid_utf_8(read):
+    lines = ["JOSÉ’s van", "“Au café…”", "Peña y Muñoz, déjà là, naïve"]
+    content = "\n".join(lines).encode("cp1252") + "\nZoë".encode()
+    assert read(content, split="line").texts == [*lines, "Zoë"]
+
+
+def test_compression_is_told_by_content(read):
+    assert read("Ada", "a.txt.gz").texts == read(lzma.compress(b"Ada"), "a.gz").texts == ["Ada"]
+    assert read("BZh, said Ada").texts == ["BZh, said Ada"]

@@ -70,3 +70,57 @@ def test_columns_that_only_sound_like_spans_are_fields(read):
 
 def test_our_table_of_names_is_not_mistaken_for_documents(refusal):
     assert "without their documents" in refusal("id,start,end,label,text\n1,9,13,LOC,Rome\n")
+
+
+@pytest.mark.parametrize("span", ["3x,5", "0,3.5", ",3", "x,y"])
+def test_a_span_with_a_bad_offset_is_refused_at_its_line(read, refusal, span):
+    content = f"text,start,end,label\nAda left,0,3,PER\nAda left,{span},X\nBob,0,3,PER\n"
+    assert refusal(content).startswith("3: the span")
+    assert read(content, skip_bad=True).names == [("Bob", "PER")]
+
+
+def test_span_columns_under_other_names(read):
+    content = "sentence,Start Char,End Char,entity_type\nAda left,0,3,PER\n"
+    assert read(content).names == [("Ada", "PER")]
+    assert "no column of labels" in read("text,start,end,kind\nAda left,0,3,PER\n").warning
+
+
+@pytest.mark.parametrize("before", [0, 2_000])
+@pytest.mark.parametrize("closing", ['6 feet 2"', "none", 'a "b" c'])
+def test_a_stray_quote_in_a_tsv_swallows_no_row(read, before, closing):
+    texts = ["Plain"] * before + ['"Hi', "Ada", closing, "Bob"]
+    content = "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
+    assert read(content).texts == texts
+
+
+def test_a_quoted_tsv_cell_may_still_span_lines(read):
+    content = "id\ttext\n" + "1\ta\n" * 2_000 + '2\t"Ada\n\nsaid ""hi"""\n3\tBob\n'
+    assert read(content).texts[-2:] == ['Ada\n\nsaid "hi"', "Bob"]
+
+
+def test_a_ragged_row_loses_no_text(read, refusal):
+    assert refusal("id,text,note\n1,Ada,\n2,Hello, Bob,\n3,Cy,\n").startswith("3: the row has 4")
+    assert read("id,text,note\n1,Ada,x,\n2,Bob,y,\n", "input.csv").texts == ["Ada", "Bob"]
+
+
+@pytest.mark.parametrize("header", ["text\n", "feedback\n", ""])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Dear Ada, we left Rome at noon", "Hello Bob, we are in Paris now"],
+        ["Ada, Bob,Cy and Di went home", "One, two, three went to Rome, too", "Nobody else did"],
+        ["We went to Rome; Ada did not", '"Hi," she said to him', "We paid 1,000 for it"],
+    ],
+)
+def test_one_column_keeps_its_commas(read, header, texts):
+    assert read(header + "\n".join(texts), "input.csv").texts == texts
+
+
+def test_a_very_wide_table(read):
+    names = [f"column_{number}" for number in range(40_000)]
+    [document] = read(f"{','.join(names)},text\n{'1,' * len(names)}Ada\n", "input.csv")
+    assert (document.text, list(document.fields)) == ("Ada", names)
+
+
+def test_tags_in_one_cell(read):
+    assert read('sentence,word_labels\nAda left,"B-PER,O"\n').names == [("Ada", "PER")]

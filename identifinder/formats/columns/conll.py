@@ -9,7 +9,13 @@ from identifinder.document import Document, Span
 from identifinder.errors import InputError
 from identifinder.formats.columns.layout import Layout, infer_layout, looks_tagged
 from identifinder.formats.columns.table_shape import names_tokens_and_tags
-from identifinder.formats.columns.token_rows import DOCSTART, Row, is_docstart, read_columns
+from identifinder.formats.columns.token_rows import (
+    DOCSTART,
+    Row,
+    has_blank_lines,
+    is_docstart,
+    read_columns,
+)
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.output import Output, annotated_only
@@ -39,7 +45,7 @@ def read(source: Source, content: Content) -> Iterator[Document]:
     unquoted = _unquoted(sample) if tabbed else None
     layout = infer_layout(source, unquoted or sample) if sample else Layout(2, 0, 1)
     rows = _rows(source, content, layout, tabbed, unquoted is not None, header)
-    return read_columns(source, rows, layout)
+    return read_columns(source, rows, layout, has_blank_lines(head))
 
 
 def _is_tabbed(lines: Sequence[str]) -> bool:
@@ -52,7 +58,9 @@ def _cells(line: str, tabbed: bool) -> list[str]:
     if tabbed and "\t" in line:
         cells = line.rstrip(" \t").split("\t")
         return [cell.strip(" ") for cell in cells] if " " in line else cells
-    return list(filter(None, line.replace("\t", " ").split(" ")))
+    cells = list(filter(None, line.replace("\t", " ").split(" ")))
+    # Label Studio writes white space as a token too.
+    return ["", *cells] if cells[:-1] == ["-X-", "_"] else cells
 
 
 def _sample(lines: Sequence[str], tabbed: bool) -> list[list[str]]:
@@ -147,10 +155,7 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[str]:
 
 
 def _lines(document: Document) -> Iterator[str]:
-    from identifinder.text import tokenize
-
-    tokens, sentences = tokenize(document)
-    tokens = _writable_tokens(document, tokens)
+    tokens, openers = writable_tokens(document)
     starts = [start for start, _ in tokens]
     tags = ["O"] * len(tokens)
     for entity in document.entities:
@@ -161,7 +166,6 @@ def _lines(document: Document) -> Iterator[str]:
         if first == after:
             raise InputError(f"the span {quoted(entity.text)} holds no token to tag in CoNLL")
         tags[first:after] = [f"B-{entity.label}", *[f"I-{entity.label}"] * (after - first - 1)]
-    openers = {bisect_left(starts, start) for start, _ in sentences}
     for index, ((start, end), tag) in enumerate(zip(tokens, tags, strict=True)):
         gap = "\n" if index and index in openers and tag[0] != "I" else ""
         yield f"{gap}{document.text[start:end]}\t{tag}\n"
@@ -169,7 +173,17 @@ def _lines(document: Document) -> Iterator[str]:
         yield "\n"
 
 
-def _writable_tokens(document: Document, tokens: Sequence[Span]) -> list[Span]:
+def writable_tokens(document: Document) -> tuple[list[Span], set[int]]:
+    """Tokens that can carry the document's tags, and which of them open a sentence."""
+    from identifinder.text import tokenize
+
+    tokens, sentences = tokenize(document)
+    tokens = _cut_for_tags(document, tokens)
+    starts = [start for start, _ in tokens]
+    return tokens, {bisect_left(starts, start) for start, _ in sentences} - {len(tokens)}
+
+
+def _cut_for_tags(document: Document, tokens: Sequence[Span]) -> list[Span]:
     """The tokens, cut at entity edges and line breaks, and completed where a name has none."""
     text = document.text
     starts, ends = [start for start, _ in tokens], [end for _, end in tokens]

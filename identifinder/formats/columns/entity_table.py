@@ -5,6 +5,7 @@ import io
 import pickle
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
@@ -14,6 +15,7 @@ from identifinder.document import Document
 from identifinder.formats.io.json_values import dump_json
 from identifinder.formats.io.output import Output, with_fields
 
+_BATCH_ROWS = 1_000
 _COLUMNS = ("id", "start", "end", "label", "text", "confidence")
 # The key of the column "value", since without values a field of the input may have that name.
 _VALUE = None
@@ -22,6 +24,12 @@ _FORMULA = re.compile(r"(?![-+][0-9]+(\.[0-9]+)?\Z)(\s*[-=+@＝＋－＠]|[\t\r]
 
 
 def render(documents: Iterable[Document], output: Output) -> Iterator[str]:
+    table = rows(documents)
+    while batch := list(islice(table, _BATCH_ROWS)):
+        yield table_rows(batch, output.format)
+
+
+def rows(documents: Iterable[Document]) -> Iterator[list[Any]]:
     """The header must name every field, so the rows wait in a scratch file until all are known."""
     columns: dict[str | None, None] = dict.fromkeys([*_COLUMNS, _VALUE])
     count, any_confidence, any_value = 0, False, False
@@ -30,10 +38,10 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[str]:
             shared = with_fields(dict.fromkeys(_COLUMNS, ""), document.fields)
             shared["id"] = number if document.id is None else document.id
             columns.update(dict.fromkeys(shared))
-            if rows := list(map(astuple, document.entities)):
-                any_confidence |= any(row[-2] is not None for row in rows)
-                any_value |= any(row[-1] is not None for row in rows)
-                pickle.dump((shared, rows), spool)
+            if names := list(map(astuple, document.entities)):
+                any_confidence |= any(row[-2] is not None for row in names)
+                any_value |= any(row[-1] is not None for row in names)
+                pickle.dump((shared, names), spool)
                 count += 1
         if not any_confidence:
             del columns["confidence"]
@@ -42,12 +50,13 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[str]:
         header: dict[str, Any] = {}
         for name in columns:
             with_fields(header, {"value" if name is _VALUE else name: ""})
-        yield table_rows([header], output.format)
+        yield list(header)
         spool.seek(0)
         for _ in range(count):
-            shared, rows = pickle.load(spool)
-            filled = (shared | dict(zip((*_COLUMNS[1:], _VALUE), row, strict=True)) for row in rows)
-            yield table_rows((map(row.get, columns) for row in filled), output.format)
+            shared, names = pickle.load(spool)
+            for name in names:
+                shared.update(zip((*_COLUMNS[1:], _VALUE), name, strict=True))
+                yield list(map(shared.get, columns))
 
 
 def table_rows(rows: Iterable[Iterable[object]], format: str) -> str:

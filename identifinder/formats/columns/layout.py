@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from identifinder.formats.io.source import Source
-from identifinder.formats.spans.tags import BARE, OUTSIDE, PREFIXED, UNKNOWN, split_tag
+from identifinder.formats.spans.tags import BARE, OUTSIDE, PREFIXED, UNKNOWN, outside_tag, split_tag
 
 Item = TypeVar("Item")
 Rows = Sequence[Sequence[str]]
@@ -37,17 +37,21 @@ def infer_layout(source: Source, rows: Rows) -> Layout:
     """Choose the columns from a sample of rows, unless the user has numbered them."""
     width = usual_width(rows)
     columns = [[row[i] for row in rows if i < len(row)] for i in range(width)]
-    numbered = width > 2 and _counts_tokens(columns[0])
+    numbered = width > 2 and _counts_tokens(columns[0]) and set(columns[1]) != {"-X-"}
     token = _numbered_by_user(source, source.settings.text_key, width)
     tag = _numbered_by_user(source, source.settings.label_key, width)
     if tag is None and width > 1:
-        tag = _tag_column(source, columns, token, numbered)
+        tag = _tag_column(source, _respelled(columns), token, numbered)
     others = [i for i in range(numbered, width) if i != tag]
     if token is None:
         if not others:
             raise source.error("there is no column of tokens beside that of the tags")
         token = _token_column(columns, others)
     pos = next((i for i in others if i != token and _is_pos(columns[i], columns[token])), None)
+    if tag is not None:
+        source.outside_tag = outside_tag(columns[tag])
+    elif unread := [i for i in others if i != token and len(set(columns[i])) > 1]:
+        _report_unread(source, columns, unread)
     return Layout(width, token, tag, pos, numbered)
 
 
@@ -64,7 +68,30 @@ def looks_tagged(rows: Rows, *, tabbed: bool) -> bool:
         return True
     if not tabbed:  # Tokens with spaces in them push the last column to the right.
         columns[-1] = [row[-1] if len(row) >= max(width, 2) else "" for row in rows]
+    columns = _respelled(columns)
     return any(_holds_tags(cells, index, width, tabbed) for index, cells in enumerate(columns))
+
+
+def _respelled(columns: list[list[str]]) -> list[list[str]]:
+    """The columns with O for the file's own outside tag, if none has O itself."""
+    if any(cells.count("O") > len(cells) / 4 for cells in columns):
+        return columns
+    spellings = [outside_tag(list(filter(None, cells))) for cells in columns]
+    return [
+        ["O" if cell == outside else cell for cell in cells]
+        for cells, outside in zip(columns, spellings, strict=True)
+    ]
+
+
+def _report_unread(source: Source, columns: Rows, unread: list[int]) -> None:
+    if any(re.fullmatch(r"\([A-Z_]+[*)]", cell) for index in unread for cell in columns[index]):
+        raise source.error("names in brackets, as in CoNLL-2012, are not read: convert them to IOB")
+    if any(
+        _share(columns[index], lambda c: bool(_COMMON_POS.fullmatch(c))) < 0.5 for index in unread
+    ):
+        source.note(
+            "token file with no column of name tags, read as unlabelled; see --label-column"
+        )
 
 
 def _holds_tags(cells: list[str], index: int, width: int, tabbed: bool) -> bool:
@@ -142,11 +169,13 @@ def _is_tag(cell: str) -> bool:
 def _token_column(columns: Rows, candidates: Sequence[int]) -> int:
     def variety(index: int) -> float:
         cells = columns[index]
+        if set(cells) <= {"-X-", "_"}:  # Label Studio fills its unused columns with these.
+            return -1
         unlikely = _share(cells, lambda c: c.isdigit() or bool(_COMMON_POS.fullmatch(c))) > 0.7
         return 0 if unlikely else len(set(cells))
 
     most = max(map(variety, candidates))
-    return next(index for index in candidates if variety(index) >= 0.8 * most)
+    return next(index for index in candidates if variety(index) >= min(most, 0.8 * most))
 
 
 def _counts_tokens(cells: Sequence[str]) -> bool:

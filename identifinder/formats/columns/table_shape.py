@@ -2,12 +2,14 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
 from identifinder.formats.columns.layout import looks_tagged, usual_width
+from identifinder.formats.columns.token_rows import has_blank_lines
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import TEXT_NAMES
@@ -19,11 +21,13 @@ TAG_NAMES = (
 )
 _SAMPLE_LINES = 1_000
 _TITLE_ROWS = 10
+_LABELS = re.compile(r"""\[[\[{('"]|(?:O|[BI]-\S+) (?:O|[BI]-\S+) """)
+_NO_DELIMITER = "\x1f"
 
 
 class Dialect(NamedTuple):
     delimiter: str
-    has_quotes: bool
+    has_quotes: bool = True
     spaced: bool = False  # A space follows each delimiter.
 
 
@@ -32,6 +36,7 @@ class Shape(NamedTuple):
     header: list[str] | None
     header_line: int  # 0 if there is no header.
     sample: list[list[str]]  # The first rows of data that are not blank.
+    has_breaks: bool  # Whether blank rows stand among them.
 
 
 def plain_name(name: str) -> str:
@@ -83,35 +88,91 @@ def find_shape(source: Source, content: Content) -> Shape:
         fitting = sum(len(row) == width for row in shape.sample) / max(len(shape.sample), 1)
         return known, width > 1, fitting if width > 1 else 0
 
-    return max(shapes, key=merit)
+    best = max(shapes, key=merit)
+    return _shape(source, lines, _NO_DELIMITER) if _is_one_column(source, best, lines) else best
+
+
+def _is_one_column(source: Source, shape: Shape, lines: list[str]) -> bool:
+    """Whether what seemed to be delimiters are only the commas of a text."""
+    if len(shape.header or usual_width(shape.sample) * [""]) == 1:
+        return True
+    first = next(number for number, line in enumerate(lines, 1) if line.strip())
+    known = shape.header is not None and _names_content(source, shape.header)
+    if known or shape.header_line == first or _is_token_table(shape.sample):
+        return False
+    if shape.dialect.delimiter not in ",;" or (source.settings.text_key or "").isdigit():
+        return False
+    delimiter, text = shape.dialect.delimiter, re.sub(r'"[^"]*"', "", "".join(lines))
+    is_punctuation = text.count(f"{delimiter} ") >= 0.8 * text.count(delimiter)
+    is_numbered = all(row[0].strip().isdigit() for row in shape.sample)
+    return (is_punctuation and not is_numbered) or (
+        shape.header is None and re.fullmatch(r"\s*\w+\s*", lines[first - 1]) is not None
+    )
 
 
 def parse_rows(
-    lines: Iterable[str], dialect: Dialect
+    lines: Iterable[str], dialect: Dialect, taken: list[str] | None = None
 ) -> Iterator[tuple[int, list[str] | csv.Error]]:
-    """Each row, or what is wrong with it, and the line on which it begins."""
-    reader = csv.reader(
-        lines,
-        delimiter=dialect.delimiter,
-        quoting=csv.QUOTE_MINIMAL if dialect.has_quotes else csv.QUOTE_NONE,
-        skipinitialspace=dialect.spaced,
-        strict=True,
-    )
+    """Each row, or what is wrong with it, and the line on which it begins.
+
+    Without commas to protect, a file's quote marks may be just text. So a quoted cell that would
+    swallow whole rows of a TSV file, or that is no cell at all, is read as it stands.
+    ``taken`` holds the lines of the row in hand.
+    """
+    taken = [] if taken is None else taken
+    returned: deque[str] = deque()
+    rest = (line or "\n" for line in lines)
+
+    def supply() -> Iterator[str]:
+        while line := returned.popleft() if returned else next(rest, None):
+            taken.append(line)
+            yield line
+
+    def new_reader() -> Iterator[list[str]]:
+        return csv.reader(
+            supply(),
+            delimiter=dialect.delimiter,
+            quoting=csv.QUOTE_MINIMAL if dialect.has_quotes else csv.QUOTE_NONE,
+            skipinitialspace=dialect.spaced,
+            strict=True,
+        )
+
+    reader, number, tabs = new_reader(), 1, 0
     while True:
-        line = reader.line_num + 1
+        row: list[str] | csv.Error | None
         try:
-            yield line, next(reader)
-        except StopIteration:
-            return
+            row = next(reader, None)
         except csv.Error as error:
-            yield line, error
+            row = error
+        if row is None:
+            return
+        is_doubtful = isinstance(row, csv.Error) or len(taken) > 1
+        if is_doubtful and '"' in taken[0] and _is_stray(taken, row, dialect.delimiter, tabs):
+            returned.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            row, reader = taken[0].rstrip("\r\n").split(dialect.delimiter), new_reader()
+        if isinstance(row, list) and len(row) > 1:
+            tabs = len(row) - 1
+        yield number, row
+        number += len(taken)
+        taken.clear()
+
+
+def _is_stray(lines: list[str], row: object, delimiter: str, tabs: int) -> bool:
+    if delimiter == _NO_DELIMITER:
+        return isinstance(row, csv.Error)
+    filled = [line for line in lines if line.strip()]
+    return delimiter == "\t" and all(line.count("\t") >= max(tabs, 1) for line in filled)
 
 
 def prose_columns(rows: Sequence[Sequence[str]], width: int) -> list[int]:
+    def words(cell: str) -> int:
+        return 0 if _LABELS.match(cell) else len(cell.split())
+
     return [
         index
         for index in range(width)
-        if median([len(row[index].split()) for row in rows if index < len(row)] or [0]) >= 4
+        if median([words(row[index]) for row in rows if index < len(row)] or [0]) >= 4
     ]
 
 
@@ -119,12 +180,26 @@ def _shape(source: Source, lines: list[str], delimiter: str) -> Shape:
     opening = next((line for line in lines if delimiter in line), "")
     spaced = opening.count(f"{delimiter} ") == opening.count(delimiter) > 0
     dialect = Dialect(delimiter, delimiter != "\t" or _tabs_have_quotes(lines), spaced)
-    rows = [
-        (line, row)
-        for line, row in parse_rows(lines, dialect)
-        if isinstance(row, list) and "".join(row).strip()
-    ]
+    rows = [(line, row) for line, row in parse_rows(lines, dialect) if isinstance(row, list)]
+    return shape_of(source, dialect, rows)
+
+
+def shape_of(
+    source: Source,
+    dialect: Dialect,
+    rows: list[tuple[int, list[str]]],
+    header: list[str] | None = None,
+) -> Shape:
+    """The shape that a table's first rows show, each with its line."""
+    given, rows = rows, [(line, row) for line, row in rows if "".join(row).strip()]
     cells = [row for _, row in rows]
+
+    def with_header(header: list[str] | None, line: int) -> Shape:
+        breaks = has_blank_lines("".join(row) for number, row in given if number > line)
+        return Shape(dialect, header, line, [row for number, row in rows if number > line], breaks)
+
+    if header is not None:
+        return with_header(header, 0)
     width = usual_width(cells)
     first = list(islice(enumerate(cells), _TITLE_ROWS))
     named = (i for i, row in first if _names_content(source, row) and (len(row) > 1 or not i))
@@ -134,9 +209,7 @@ def _shape(source: Source, lines: list[str], delimiter: str) -> Shape:
         index = next(full, None)
         if index is not None and not _may_be_header(source, cells[index], cells[index + 1 :]):
             index = None
-    if index is None:
-        return Shape(dialect, None, 0, cells)
-    return Shape(dialect, cells[index], rows[index][0], cells[index + 1 :])
+    return with_header(None, 0) if index is None else with_header(cells[index], rows[index][0])
 
 
 def _may_be_header(source: Source, row: list[str], below: list[list[str]]) -> bool:
@@ -148,13 +221,13 @@ def _may_be_header(source: Source, row: list[str], below: list[list[str]]) -> bo
 
 
 def _tabs_have_quotes(lines: list[str]) -> bool:
-    """Most TSV is written with no quoting, so that a cell may simply begin with a quote mark."""
+    """Most TSV is written with no quoting, so that a cell may begin with a quotation."""
     if any(re.match(r'(?:[^\t]*\t)*"\t(?:.*\t)?(?:O|[BI]-\S+)\s*$', line) for line in lines):
         return False
-    rows = [row for _, row in parse_rows(lines, Dialect("\t", has_quotes=True))]
-    sound = not any(isinstance(row, csv.Error) for row in rows[:-1])
-    sound &= len(lines) > 20 or not any(isinstance(row, csv.Error) for row in rows)
-    return sound and any(line[:1] == '"' or '\t"' in line for line in lines)
+    cells = [cell for line in lines for cell in line.rstrip("\n").split("\t") if '"' in cell]
+    if cells and not any(cell[0] == '"' for cell in cells):
+        return False
+    return not any(re.match(r'"(?:[^"]|"")*+".', cell) for cell in cells)
 
 
 def _names_content(source: Source, row: Sequence[str]) -> bool:

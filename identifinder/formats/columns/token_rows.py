@@ -8,6 +8,7 @@ import msgspec
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.formats.columns.layout import Layout
+from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.tags import TagReader
@@ -22,6 +23,7 @@ _SENTENCE_NOTE = re.compile(r"#\s*(text|sent_id|id)\s*=(.*)")
 
 # A line's number, and its cells or, for a comment, its text. A blank line has no cells.
 Row = tuple[int, Sequence[str] | str]
+TaggedWords = list[tuple[str, str]]
 
 
 class Block(msgspec.Struct):
@@ -39,11 +41,14 @@ def blocks(rows: Iterable[Row]) -> Iterator[Block]:
         if isinstance(cells, str):
             opening = _NEW_DOCUMENT.match(cells)
             note = _SENTENCE_NOTE.match(cells)
+            paragraph = re.match(r"#\s*newpar\b", cells)
             if block.rows and (opening or note):
                 yield block
                 block = Block()
             if opening:
                 block.opens_document, block.document_id = True, opening[1].strip() or None
+            elif paragraph and not block.rows:
+                block.notes["newpar"] = ""
             elif note:
                 block.notes[note[1]] = note[2].strip()
         elif cells and DOCSTART not in cells and cells[0] != _MARKED_DOCSTART:
@@ -96,7 +101,22 @@ def documents(
         yield from finished()
 
 
-def read_columns(source: Source, rows: Iterable[Row], layout: Layout) -> Iterator[Document]:
+def has_blank_lines(lines: Iterable[str]) -> bool:
+    """Whether any stands between two that are not blank."""
+    return len("".join("x" if line.strip() else " " for line in lines).split()) > 1
+
+
+def read_columns(
+    source: Source, rows: Iterable[Row], layout: Layout, has_breaks: bool
+) -> Iterator[Document]:
+    """In a file that has no other breaks, a row with no word and no name ends a sentence."""
+
+    def is_break(cells: Sequence[str] | str) -> bool:
+        if isinstance(cells, str) or len(cells) <= max(layout.token, layout.tag or 0):
+            return False
+        tag = "" if layout.tag is None else cells[layout.tag]
+        return not cells[layout.token] and tag in ("", "O", source.outside_tag)
+
     def parse(block: Block, tag_reader: TagReader) -> Sentence:
         rows = block.rows
         if layout.numbered:
@@ -119,4 +139,33 @@ def read_columns(source: Source, rows: Iterable[Row], layout: Layout) -> Iterato
             cause = f"the line {quoted(' '.join(cells).strip())} has no {content}"
             raise source.error(cause, line) from None
 
+    if not has_breaks:
+        rows = ((line, [] if is_break(cells) else cells) for line, cells in rows)
     return documents(source, blocks(rows), parse)
+
+
+def read_sentence_lines(
+    source: Source, content: Content, tagged: Callable[[Source, str, int], TaggedWords]
+) -> Iterator[Document]:
+    """For formats with a sentence a line, in which blank lines may set documents apart."""
+    filled = "".join("x" if line.strip() else " " for line in content.head_lines()).split()
+    has_documents = len(filled) > 1 and any(len(run) > 1 for run in filled)
+
+    def sentences() -> Iterator[Block]:
+        opens = has_documents
+        for number, line in enumerate(content.lines(), 1):
+            if not line.strip():
+                opens = has_documents
+                continue
+            try:
+                yield Block([(number, cells) for cells in tagged(source, line, number)], {}, opens)
+                opens = False
+            except InputError as error:
+                source.reject(error)
+
+    def parse(block: Block, tag_reader: TagReader) -> Sentence:
+        lines = [line for line, _ in block.rows]
+        words, tags = zip(*(cells for _, cells in block.rows), strict=True)
+        return Sentence(list(words), tag_reader.parse_all(tags, lines), lines)
+
+    return documents(source, sentences(), parse)

@@ -10,6 +10,7 @@ from identifinder.formats.columns.layout import Layout, infer_layout, looks_tagg
 from identifinder.formats.columns.table_shape import TAG_NAMES, TOKEN_NAMES, Shape, find_column
 from identifinder.formats.columns.token_rows import Row, read_columns
 from identifinder.formats.io.source import Source
+from identifinder.formats.spans.tags import outside_tag
 
 _SENTENCE_NAMES = ("sentence", "sentence_id", "sent_id", "sentence_idx", "sentence_no", "sent")
 _DOCUMENT_NAMES = ("doc_id", "document_id", "doc", "document")
@@ -47,10 +48,16 @@ def find_layout(
 
 
 def read(
-    source: Source, rows: Iterator[tuple[int, list[str]]], layout: Layout, delimiter: str
+    source: Source, shape: Shape, rows: Iterator[tuple[int, list[str]]], layout: Layout
 ) -> Iterator[Document]:
     layout = msgspec.structs.replace(layout, numbered=False)
-    return read_columns(source, _with_boundaries(rows, layout, delimiter), layout)
+    if (tag := layout.tag) is not None:
+        source.outside_tag = outside_tag(
+            [row[tag].strip() for row in shape.sample if tag < len(row) and row[tag]]
+        )
+    has_breaks = shape.has_breaks or layout.sentence_id is not None
+    bounded = _with_boundaries(rows, layout, shape.dialect.delimiter)
+    return read_columns(source, bounded, layout, has_breaks)
 
 
 def _with_boundaries(

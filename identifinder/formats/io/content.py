@@ -64,6 +64,14 @@ class Content:
         self._gather(len(self.start) + 1)
         self.head = self.start.decode(errors="replace")
 
+    def take_lines(self, count: int, most_bytes: int) -> None:
+        """Make room in a full head for this many lines, however long."""
+        while CHUNK_BYTES <= len(self.start) < most_bytes and len(self.head_lines()) < count:
+            if self._ended:
+                return
+            self._gather(2 * len(self.start))
+            self.head = self.start.decode(errors="replace")
+
     def head_lines(self) -> list[str]:
         """The lines of the head, less one that may be cut short."""
         lines = re.split(r"\r*\n|\r", self.head)

@@ -1,16 +1,30 @@
 """Opening a file, and handing it to the reader of its format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import call
+from pathlib import Path
 from typing import Any
 
 from identifinder.errors import InputError
 from identifinder.formats import registry
 from identifinder.formats.detection import detect
 from identifinder.formats.io.content import NotTextError, open_content
-from identifinder.formats.io.findings import SKIPPED
-from identifinder.formats.io.paths import InputFile, suffix_of
+from identifinder.formats.io.findings import SKIPPED, Findings
+from identifinder.formats.io.paths import InputFile, find_files, suffix_of
+from identifinder.formats.io.settings import ReadSettings
 from identifinder.formats.io.source import Source
+from identifinder.support.files import StrPath
+
+
+def files_to_read(
+    paths: StrPath | Iterable[StrPath], settings: ReadSettings, findings: Findings
+) -> list[InputFile]:
+    files = find_files(paths, settings, findings)
+    if sum(Path(file.path).stem.isdigit() for file in files) > 1:
+        from identifinder.formats.records.label_studio import without_superseded
+
+        return without_superseded(files, findings)
+    return files
 
 
 def read_file(

@@ -14,7 +14,6 @@ from identifinder.formats.io import limits
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
 
-_TOO_DEEP = f"the JSON is nested more deeply than the limit of {limits.JSON_DEPTH} levels"
 _SPACE = re.compile(r"[\s\ufeff]*")
 _PAIR = re.compile(r'\[\s*"(?:[^"\\]|\\.)*+(?:"\s*,\s*[{\[]|\\?$)')
 # Lenient about what Python and pandas write: NaN, lone surrogates, raw tabs in a string.
@@ -54,7 +53,7 @@ def from_literal(source: Source, literal: str | ast.expr) -> Any:
 
 def check_depth(source: Source, value: object) -> None:
     level = [value]
-    for _ in range(limits.JSON_DEPTH + 1):
+    for _ in range(limits.NESTING + 1):
         level = [
             child
             for parent in level
@@ -64,7 +63,12 @@ def check_depth(source: Source, value: object) -> None:
         ]
         if not level:
             return
-    raise source.error(_TOO_DEEP)
+    raise too_deep(source)
+
+
+def too_deep(source: Source, line: int | None = None) -> InputError:
+    cause = f"the JSON is nested more deeply than the limit of {limits.NESTING} levels"
+    return source.error(cause, line)
 
 
 def is_json_lines(content: Content) -> bool:
@@ -124,7 +128,7 @@ def _parse_at(source: Source, text: str, start: int, line: int) -> tuple[Any, in
         cause = f"invalid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
         raise source.error(cause, line + text.count("\n", start, error.pos)) from None
     except RecursionError:
-        raise source.error(_TOO_DEEP, line) from None
+        raise too_deep(source, line) from None
     except ValueError:
         raise source.error("invalid JSON: a number has too many digits", line) from None
     check_depth(source, value)

@@ -19,6 +19,8 @@ class Source:
         entity_lines, token_lines: The line of each entity of the latest labelled document, and
             in a token file of each token.
         offset_unit: What the offsets of the latest record counted, if not what was expected.
+        text_key: Where an earlier record's spans showed its text to be.
+        outside_tag: How the file spells O, if it has its own way.
     """
 
     def __init__(self, name: str, settings: ReadSettings, findings: Findings) -> None:
@@ -31,6 +33,8 @@ class Source:
         self.entity_lines: list[int] = []
         self.token_lines: list[int] = []
         self.offset_unit: str | None = None
+        self.text_key: str | None = None
+        self.outside_tag: str | None = None
         self._helpers: dict[object, Any] = {}
 
     def shared(self, make: Callable[["Source"], Helper]) -> Helper:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +14,7 @@ from identifinder.formats.io.output import Output, note_unknown_parts
 from identifinder.formats.io.paths import companion
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.offsets import Mark, in_code_points
-from identifinder.formats.spans.policy import settle, uncovered
+from identifinder.formats.spans.policy import settle_fragments
 from identifinder.support.files import move_into
 
 _SPAN = re.compile(r"(T\S*)\s+([^\t]+?) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[\t ](.*))?")
@@ -40,21 +40,10 @@ def read(source: Source, content: Content) -> Iterator[Document]:
     if not annotations:
         source.note("brat document without spans, taken as free of names")
     fragments = iter(in_code_points(source, text, [each for one in annotations for each in one]))
-    marks, unknown = [], []
-    for annotation in annotations:
-        parts = sorted(islice(fragments, len(annotation)), key=lambda part: part.start)
-        if any(text[left.end : right.start].strip() for left, right in pairwise(parts)):
-            detail = quoted(" … ".join(text[part.start : part.end] for part in parts))
-            source.note(
-                "discontinuous span dropped; its text counts as unknown", detail, parts[0].line
-            )
-            unknown += [(part.start, part.end) for part in parts]
-        else:
-            parts[0].end = max(part.end for part in parts)
-            marks.append(parts[0])
-    entities = settle(source, text, marks)
+    converted = (list(islice(fragments, len(annotation))) for annotation in annotations)
+    entities, unknown = settle_fragments(source, text, converted)
     id = Path(text_path).name.rpartition(".txt")[0] or Path(text_path).stem
-    yield Document(text, entities, id, unlabelled_spans=uncovered(text, unknown, entities) or ())
+    yield Document(text, entities, id, unlabelled_spans=unknown)
 
 
 def _annotations(source: Source, content: Content) -> list[list[Mark]]:

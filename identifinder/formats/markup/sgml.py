@@ -14,7 +14,7 @@ from identifinder.formats.io.output import Output, note_unknown_parts, segments
 from identifinder.formats.io.paths import suffix_of
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.offsets import Mark
-from identifinder.formats.spans.policy import settle
+from identifinder.formats.spans.policy import ALTERNATIVE_SPANS, OPTIONAL_SPANS, settle
 
 _NAME = r"(?:ENAMEX|TIMEX|NUMEX|[be]_(?:ENAMEX|TIMEX|NUMEX))\b"
 _NAME_TAG = re.compile(f"</?{_NAME}", re.IGNORECASE)
@@ -96,8 +96,29 @@ def _document(source: Source, body: str, attributes: dict[str, str]) -> Document
         header = _ELEMENT.sub(lambda m: _take_field(source, m, fields), body[: main_zone.start()])
         body = header + body[main_zone.start() :]
     id = next((fields.pop(key) for key in ("DOCNO", "DOCID", "id") if key in fields), None)
-    text, marks = _strip_markup(source, body)
-    return Document(text, settle(source, text, marks), id=id, fields=fields)
+    text, names = _strip_markup(source, body)
+    entities = settle(source, text, [mark for mark, _ in names])
+    kept = {(entity.start, entity.end, entity.label) for entity in entities}
+    for mark, given in names:
+        if (mark.start, mark.end, mark.label) in kept:
+            _add_leeway(source, text, mark, given, fields)
+    return Document(text, entities, id=id, fields=fields)
+
+
+def _add_leeway(
+    source: Source, text: str, mark: Mark, attributes: dict[str, str], fields: dict[str, Any]
+) -> None:
+    """An answer key may make a name optional, and accept a shorter string from within it."""
+    if attributes.get("status", "").upper() == "OPT":
+        fields.setdefault(OPTIONAL_SPANS, []).append([mark.start, mark.end])
+    for shorter in filter(str.strip, attributes.get("alt", "").split("|")):
+        words = r"\s+".join(map(re.escape, shorter.split()))
+        name = text[mark.start : mark.end]
+        if found := re.search(rf"(?<!\w){words}(?!\w)", name) or re.search(words, name):
+            extent = [mark.start + found.start(), mark.start + found.end()]
+            fields.setdefault(ALTERNATIVE_SPANS, []).append([mark.start, mark.end, *extent])
+        else:
+            source.note("ALT that is not within its name, ignored", quoted(shorter), mark.line)
 
 
 def _take_field(source: Source, element: re.Match[str], fields: dict[str, Any]) -> str:
@@ -112,9 +133,10 @@ def _take_field(source: Source, element: re.Match[str], fields: dict[str, Any]) 
     return "\n" * element[0].count("\n")
 
 
-def _strip_markup(source: Source, body: str) -> tuple[str, list[Mark]]:
+def _strip_markup(source: Source, body: str) -> tuple[str, list[tuple[Mark, dict[str, str]]]]:
+    """The text, and each name with its attributes."""
     text = _Text()
-    marks: list[Mark] = []
+    names = []
     opened: list[tuple[str, Mark]] = []
     line, position, zones_open = source.line, 0, 0
     has_zones = _BODY.search(body) is not None
@@ -135,8 +157,8 @@ def _strip_markup(source: Source, body: str) -> tuple[str, list[Mark]]:
         if _NAME_TAG.match(tag[0]):
             element = name.rpartition("_")[2]
             if not closes and name[:2] != "E_":
-                marks.append(_mark(source, tag, text.start_here(), line))
-                opened.append((element, marks[-1]))
+                opened.append((element, _mark(source, tag, text.start_here(), line)))
+                names.append((opened[-1][1], _attributes(tag["attributes"])))
             elif opened and opened[-1][0] == element:
                 opened.pop()[1].end = text.length
             else:
@@ -151,7 +173,7 @@ def _strip_markup(source: Source, body: str) -> tuple[str, list[Mark]]:
     add_text(len(body), closes_zone=False)
     if opened:
         raise source.error(f"this {opened[-1][0]} is never closed", opened[-1][1].line)
-    return "".join(text.pieces), marks
+    return "".join(text.pieces), names
 
 
 class _Text:

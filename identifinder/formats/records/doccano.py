@@ -15,7 +15,7 @@ def claims(source: Source, record: Record) -> bool:
     if isinstance(entities, list):
         first = entities[0] if entities else None
         return "Comments" in record or (isinstance(first, dict) and "start_offset" in first)
-    if "annotation_id" in record or any(record.get(key) for key in _OTHER_TOOLS_KEYS):
+    if any(record.get(key) for key in _OTHER_TOOLS_KEYS):
         return False
     return any(record.get(key) == [] or is_span_list(record.get(key)) for key in _SPAN_KEYS)
 

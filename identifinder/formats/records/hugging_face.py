@@ -1,53 +1,81 @@
 """Hugging Face rows: parallel lists of tokens and tags."""
 
+import re
 from typing import Any
 
 from identifinder.document import Document
 from identifinder.formats.io.source import Source
-from identifinder.formats.records.json_fields import Record, as_list, shown, take_id
+from identifinder.formats.records.json_fields import (
+    NOT_GOLD,
+    TEXT_NAMES,
+    Record,
+    as_list,
+    is_span_list,
+    shown,
+    take_id,
+)
 from identifinder.formats.spans.tags import PREFIXED, TagReader
 from identifinder.formats.spans.tokenised import Sentence, align, build_document
 
-_TOKEN_KEYS = ("tokens", "words", "text", "sentence")
+_TOKEN_KEYS = ("tokens", "words", "text", "sentence", "tokenized_text", "token", "word")
 _TAG_KEYS = ("ner_tags", "ner", "ner_labels", "entities", "tags", "labels", "label", "bio_tags")
 
 
 def claims(source: Source, record: Record) -> bool:
     key = _token_key(source, record)
     if key is None:
-        return False
+        return _spelled_out(source, record) is not None
     if key == "text" or not isinstance(record.get("text"), str):
         return True
     # Beside a text, words without tags are a tokenisation only if they spell it.
     words = record[key]
-    if _tag_key(source, record, key):
+    if tag_key(source, record, key):
         return bool(words)
     spelled = set(map(type, words)) == {str} and align(words, record["text"]) is not None
     return spelled and not any(name in record for name in ("entities", "spans", "label"))
 
 
 def document(source: Source, record: Record) -> Document:
+    if _token_key(source, record) is None and (lists := _spelled_out(source, record)):
+        record.update(lists)
     token_key = _token_key(source, record)
     if token_key is None:
         raise source.error('the record has no list of "tokens": name its key with --text-key')
-    tag_key = _tag_key(source, record, token_key)
+    key = tag_key(source, record, token_key)
     words = record.pop(token_key)
-    tags = as_list(source, tag_key, record.pop(tag_key)) if tag_key else None
-    tag_reader = source.shared(TagReader)
+    tags = as_list(source, key, record.pop(key)) if key else None
     if words and isinstance(words[0], list):
         tags = [None] * len(words) if tags is None else tags
         _check_lengths(source, words, tags, "sentences")
-        sentences = [_sentence(source, tag_reader, *pair) for pair in zip(words, tags, strict=True)]
+        sentences = [sentence(source, *pair) for pair in zip(words, tags, strict=True)]
     else:
-        sentences = [_sentence(source, tag_reader, words, tags)]
+        sentences = [sentence(source, words, tags)]
         if isinstance(record.get("text"), str) and align(words, record["text"]) is not None:
             sentences[0].written = record.pop("text")
         pos = record.get("pos_tags")
         if isinstance(pos, list) and [type(tag) for tag in pos] == [str] * len(words):
             sentences[0].pos = pos
-    result = build_document(source, tag_reader, sentences, take_id(source, record), record)
+    id = take_id(source, record)
+    result = build_document(source, source.shared(TagReader), sentences, id, record)
     result.labelled &= tags is not None
     return result
+
+
+def _spelled_out(source: Source, record: Record) -> Record | None:
+    """As lists, a text and the tags of its words: ``"Ada left"`` and ``"B-PER,O"``."""
+    names = [source.settings.text_key] if source.settings.text_key else (*TEXT_NAMES, *_TOKEN_KEYS)
+    text_key = next((key for key in names if isinstance(record.get(key), str)), None)
+    if text_key is None or any(is_span_list(record.get(key)) for key in ("entities", "spans")):
+        return None
+    for key in [source.settings.label_key] if source.settings.label_key else record:
+        tags = record.get(key)
+        if isinstance(tags, str) and re.match("[OBISU]", tags):
+            tags = re.findall(r"[^\s,]+", tags)
+        may_be_tags = isinstance(tags, list) and len(tags) > 1 and not NOT_GOLD.match(key)
+        if may_be_tags and _is_tagged(tags, len(words := record[text_key].split())):
+            listed = source.settings.text_key or text_key in _TOKEN_KEYS[:2]
+            return {text_key if listed else "tokens": words, key: tags}
+    return None
 
 
 def _token_key(source: Source, record: Record) -> str | None:
@@ -58,7 +86,7 @@ def _token_key(source: Source, record: Record) -> str | None:
     return None
 
 
-def _tag_key(source: Source, record: Record, token_key: str) -> str | None:
+def tag_key(source: Source, record: Record, token_key: str) -> str | None:
     if chosen := source.settings.label_key:
         return chosen if _may_be_tags(record.get(chosen)) else None
     has_text = isinstance(record.get("text"), str)
@@ -91,17 +119,22 @@ def _first_leaf(items: list[Any]) -> object:
     return items[0][0] if isinstance(items[0], list) and items[0] else items[0]
 
 
-def _sentence(source: Source, tag_reader: TagReader, words: Any, tags: Any) -> Sentence:
-    for word in as_list(source, "tokens", words):
+def as_words(source: Source, words: object) -> list[str]:
+    for word in (listed := as_list(source, "tokens", words)):
         if not isinstance(word, str):
             raise source.error(f"a token must be a string, not {shown(word)}")
+    return listed
+
+
+def sentence(source: Source, words: Any, tags: Any) -> Sentence:
+    words = as_words(source, words)
     tags = [None] * len(words) if tags is None else as_list(source, "tags", tags)
     _check_lengths(source, words, tags, "tokens")
     for tag in tags:
         if isinstance(tag, bool | list | dict):
             raise source.error(f"a tag must be a string or an integer, not {shown(tag)}")
     lines = [source.line] * len(words)
-    return Sentence(words, tag_reader.parse_all(tags, lines), lines)
+    return Sentence(words, source.shared(TagReader).parse_all(tags, lines), lines)
 
 
 def _check_lengths(source: Source, items: list[Any], tags: list[Any], name: str) -> None:

@@ -1,7 +1,8 @@
 """Taking the text, the id and the spans out of a JSON record, however its tool spells them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from identifinder.document import Span
@@ -15,23 +16,53 @@ TEXT_NAMES = (
     *("text", "full_text", "content", "contents", "body", "sentence", "document", "article"),
     *("abstract", "paragraph", "message", "review", "comment", "tweet", "utterance", "texto"),
 )
-START_KEYS = ("start", "start_offset", "begin", "start_char")
-_END_KEYS = ("end", "end_offset", "end_char")
-_LABEL_KEYS = ("label", "labels", "type", "entity_group", "entity", "tag")
+OF_SPANS = re.compile(
+    r"(?i)span|annot|label|tag|entit|mention|name|mark|mask|gold|slot"
+    r"|(?<![a-z])(?:ents?|ner|pii|phi)(?![a-z])"
+)
+# Our own output's copies, a model's guesses, and other layers of annotation.
+NOT_GOLD = re.compile(r"(?i)input_|pred|chunk|pos(?![a-z])|relation|alternative_spans")
+
+# The keys of a span's parts, in lower case and without underscores, the likeliest first.
+_EDGES = ("{}", "{}offset", "{}char", "{}position", "{}pos", "{}index", "{}idx", "char{}")
+_PARTS = (
+    [edge.format(name) for name in ("start", "begin") for edge in _EDGES],
+    [edge.format("end") for edge in _EDGES],
+    [
+        *("label", "labels", "type", "entitygroup", "entitytype", "entity", "tag", "tagname"),
+        *("labelname", "entitylabel", "category", "class"),
+    ],
+    ["text", "entityvalue"],
+)
 
 
-def find_text_key(source: Source, record: Record) -> str:
+@lru_cache(maxsize=256)
+def span_keys(keys: tuple[str, ...]) -> tuple[Any, ...]:
+    """Which of these keys hold a span's start, end, label and text. A missing one is None."""
+    plain = {re.sub(r"[\W_]", "", str(key)).lower(): key for key in reversed(keys)}
+    return tuple(next((plain[name] for name in part if name in plain), None) for part in _PARTS)
+
+
+def find_text_key(source: Source, record: Record, marks: Sequence[Mark] = ()) -> str:
+    """The key with a usual name, or that of the one string that holds the quoted spans."""
     if chosen := source.settings.text_key:
         if chosen in record:
             return chosen
         raise source.error(f"the record has no key {chosen!r}; it has {_listed(record)}")
+    quotes = [mark.quote for mark in marks[:5] if mark.quote]
+    strings = [key for key, value in record.items() if isinstance(value, str) and key != "id"]
+    fitting = [key for key in strings if quotes and all(each in record[key] for each in quotes)]
+    if len(fitting) == 1 and fitting[0] != "text":
+        source.text_key = fitting[0]
+        return fitting[0]
     if "text" in record:
         return "text"
-    strings = [key for key, value in record.items() if isinstance(value, str)]
     for name in (*TEXT_NAMES, "data"):
         for key in strings:
             if key.strip().lower() == name:
                 return key
+    if source.text_key in strings:
+        return source.text_key
     cause = f'the record has no "text": name the key with --text-key (it has {_listed(record)})'
     raise source.error(cause)
 
@@ -60,13 +91,20 @@ def as_list(source: Source, key: str, value: object) -> list[Any]:
     return value
 
 
+def as_records(source: Source, key: str, value: object) -> list[Record]:
+    for item in (items := as_list(source, key, value)):
+        if not isinstance(item, dict):
+            raise source.error(f'"{key}" must hold objects, not {shown(item)}')
+    return items
+
+
 def is_span_list(value: object) -> bool:
     """Whether this list holds spans, as opposed to a document's classes or other data."""
     if not isinstance(value, list) or not value:
         return False
     first = value[0]
     if isinstance(first, dict):
-        return any(key in first for key in START_KEYS)
+        return span_keys(tuple(first))[0] is not None
     return isinstance(first, list) and len(first) > 1 and not isinstance(first[1], list | dict)
 
 
@@ -82,7 +120,7 @@ def parse_offsets(source: Source, key: str, items: object, length: int) -> list[
         pair = [item.get("start"), item.get("end")] if isinstance(item, dict) else item
         if not isinstance(pair, list) or len(pair) != 2:
             raise source.error(f'"{key}" must hold [start, end] pairs, not {shown(item)}')
-        start, end = _offset(source, pair[0], item), _offset(source, pair[1], item)
+        start, end = as_offset(source, pair[0], item), as_offset(source, pair[1], item)
         if not previous <= start <= end <= length:
             cause = f'[{start}, {end}] in "{key}" is out of order, overlaps or leaves the text'
             raise source.error(cause)
@@ -101,33 +139,32 @@ def _marks(source: Source, item: object) -> Iterable[Mark]:
     if isinstance(item, list) and len(item) >= 3:
         start, end, label = item[:3]
     elif isinstance(item, dict):
-        start, end = _first(item, START_KEYS), _first(item, _END_KEYS)
-        label = _first(item, _LABEL_KEYS)
-        quote, confidence = item.get("text"), _first(item, ("confidence", "score"))
+        start, end, label, quote = map(item.get, span_keys(tuple(item)))
+        confidence = item.get("confidence", item.get("score"))
+        if item.get("entity_type") == "O":  # presidio-research marks text outside names so.
+            return
     else:
         raise source.error(f"a span needs a start, an end and a label, not {shown(item)}")
     if not isinstance(confidence, int | float) or not 0 <= confidence <= 1:
         confidence = None
-    start, end = _offset(source, start, item), _offset(source, end, item)
+    start, end = as_offset(source, start, item), as_offset(source, end, item)
     quote = quote if isinstance(quote, str) else None
     for each in label if isinstance(label, list) and label else [label]:
         yield Mark(start, end, _label(source, each, item), quote, None, confidence)
 
 
-def _first(item: Record, keys: Iterable[str]) -> Any:
-    for key in keys:
-        if key in item:
-            return item[key]
-    return None
+def is_whole(value: object) -> bool:
+    """Spreadsheets and data frames turn 12 into "12" or 12.0."""
+    return type(value) is int or (
+        isinstance(value, str | float)
+        and bool(re.fullmatch(r"\s*[0-9]{1,12}(\.0+)?\s*", str(value)))
+    )
 
 
-def _offset(source: Source, value: object, item: object) -> int:
-    if type(value) is int:
-        return value
-    # Spreadsheets and data frames turn 12 into "12" or 12.0.
-    if isinstance(value, str | float) and re.fullmatch(r" *[0-9]{1,12}(\.0)? *", str(value)):
-        return int(float(value))
-    raise source.error(f"the span {shown(item)} needs whole numbers as its start and end")
+def as_offset(source: Source, value: Any, item: object) -> int:
+    if not is_whole(value):
+        raise source.error(f"the span {shown(item)} needs whole numbers as its start and end")
+    return value if type(value) is int else int(float(value))
 
 
 def _label(source: Source, value: object, item: object) -> str:

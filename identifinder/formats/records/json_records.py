@@ -10,9 +10,11 @@ from identifinder.errors import InputError
 from identifinder.formats.io import json_values, limits
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
-from identifinder.formats.records import json_tools, jsonl
+from identifinder.formats.records import json_tools
 from identifinder.formats.records.json_fields import Record
+from identifinder.formats.records.leftovers import Screen
 from identifinder.formats.spans import policy as spans
+from identifinder.formats.spans.tags import UNKNOWN_TAGS, outside_tag
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _JSON = re.compile(
@@ -27,14 +29,8 @@ _PYTHON_PAIRS = re.compile(
 )
 _SCRIPT_COMMENTS = re.compile(r"\A(?:\s*(?://.*|/\*.*\*/))+")
 
-# A record with none of these keys, and a "text", is simply text to tag.
-_TELLING_KEYS = frozenset(
-    {*jsonl.SPAN_KEYS, "tokens", "words", "sentences", "answer", "annotation_id"}
-    | {"Comments", "annotated_classes", "unlabelled_spans"}
-)
 _ENTITIES = list[Entity]
 _CONTAINERS = frozenset({dict, list})
-_MAY_BE_SCALARS = ("label", "tokens", "words", "sentences")
 
 
 def recognises(source: Source, content: Content) -> bool:
@@ -45,6 +41,12 @@ def recognises(source: Source, content: Content) -> bool:
 
 
 def read(source: Source, content: Content) -> Iterator[Document]:
+    tag_lists = (
+        re.findall(r'\[[^\[\]]*?"B-[^\[\]]*+\]', content.head) if '"B-' in content.head else []
+    )
+    # In JSON, as in spaCy, a hyphen is a tag that is not known.
+    if (outside := outside_tag(re.findall(r'"([^",]*)"', "".join(tag_lists)))) not in UNKNOWN_TAGS:
+        source.outside_tag = outside
     if _PYTHON_PAIRS.match(content.head):
         from identifinder.formats.records import spacy_pairs
 
@@ -61,10 +63,11 @@ def _read_lines(source: Source, content: Content) -> Iterator[Document]:
     settings = source.settings
     text_key, id_key = settings.text_key or "text", settings.id_key or "id"
     id_types = (str, int) if settings.id_key else (str, int, type(None))
-    telling = _TELLING_KEYS.union(filter(None, [settings.label_key]))
-    is_plain = telling.isdisjoint
+    screen = Screen(source)
+    telling = screen.telling
+    is_plain = screen.plain.issuperset
     decode = msgspec.json.Decoder().decode
-    depth = limits.JSON_DEPTH
+    depth = limits.NESTING
     source.line = 0
     for line in content.utf8_lines():
         source.line += 1
@@ -87,7 +90,7 @@ def _read_lines(source: Source, content: Content) -> Iterator[Document]:
             and type(text := record.get(text_key)) is str
             and type(id := record.get(id_key)) in id_types
         ):
-            unlabelled = is_plain(record) or _has_only_scalars(record, telling)
+            unlabelled = is_plain(record) or screen.passes(record, text)
             entities = [] if unlabelled else _sound_entities(source, record, text, telling)
             if entities is not None:
                 del record[text_key]
@@ -105,14 +108,6 @@ def _brackets(line: str | bytes) -> int:
     if isinstance(line, str):
         return line.count("[") + line.count("{")
     return line.count(b"[") + line.count(b"{")
-
-
-def _has_only_scalars(record: Record, telling: frozenset[str]) -> bool:
-    """Whether the telling keys are only the label or the counts of a whole text."""
-    for key in telling.intersection(record):
-        if key not in _MAY_BE_SCALARS or type(record[key]) is list:
-            return False
-    return True
 
 
 def _sound_entities(

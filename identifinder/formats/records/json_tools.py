@@ -1,6 +1,6 @@
 """Sending a JSON record to the reader of the tool that wrote it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -8,10 +8,20 @@ from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.formats import registry
 from identifinder.formats.io.source import Source
-from identifinder.formats.records import jsonl
-from identifinder.formats.records.json_fields import TEXT_NAMES, is_span_list, shown
+from identifinder.formats.records import jsonl, leftovers
+from identifinder.formats.records.json_fields import TEXT_NAMES, as_records, is_span_list, shown
 
-_WRAPPERS = ("annotations", "data", "documents", "examples", "records", "rows", "tasks", "items")
+_WRAPPERS = (
+    "annotations",
+    "data",
+    "documents",
+    "examples",
+    "records",
+    "rows",
+    "tasks",
+    "items",
+    "PubTator3",
+)
 
 
 def documents(source: Source, value: Any) -> Iterator[Document]:
@@ -25,11 +35,35 @@ def documents(source: Source, value: Any) -> Iterator[Document]:
             source.reject(InputError(error.cause + place, error.file, error.line))
 
 
+def documents_of_rows(source: Source, rows: Iterable[Any]) -> Iterator[Document]:
+    """The same for a table's rows, most of which are just text."""
+    screen, settings = leftovers.Screen(source), source.settings
+    text_key, id_key = settings.text_key or "text", settings.id_key or "id"
+    id_types = (str, int) if settings.id_key else (str, int, type(None))
+    for row in rows:
+        if isinstance(row, Document):
+            yield row
+        elif (
+            type(row) is dict
+            and type(text := row.get(text_key)) is str
+            and type(row.get(id_key)) in id_types
+            and screen.passes(row, text)
+        ):
+            yield Document(row.pop(text_key), [], row.pop(id_key, None), None, None, row, False)
+        else:
+            yield from documents(source, row)
+
+
 def _wrapped(source: Source, value: Any) -> list[Any] | None:
     if not isinstance(value, dict) or source.settings.text_key in value:
         return None
     if isinstance(value.get("data"), dict | str) or any(name in value for name in TEXT_NAMES):
         return None
+    if isinstance(rasa := value.get("rasa_nlu_data"), dict):
+        examples = as_records(source, "common_examples", rasa.get("common_examples"))
+        return [{"entities": [], **example} for example in examples]
+    if isinstance(value.get("annotations"), list) and "passages" in value:
+        return None  # It is one BioC document.
     for key in _WRAPPERS:
         records = value.get(key)
         if isinstance(records, list) and records and isinstance(records[0], dict | list):
@@ -50,6 +84,8 @@ def _document(source: Source, record: Any) -> Document:
     if source.format == "jsonl":
         source.format = name
     document: Document = tools.get(name, jsonl).document(source, record)
+    if not document.labelled and name not in ("label-studio", "prodigy"):
+        leftovers.report_labels(source, document)
     return document
 
 

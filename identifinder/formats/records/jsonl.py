@@ -6,16 +6,20 @@ from typing import Any
 import msgspec
 
 from identifinder.document import Document, Entity, Span, as_record
+from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.json_values import dump_json
 from identifinder.formats.io.output import Output
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import (
+    NOT_GOLD,
+    OF_SPANS,
     Record,
     as_list,
     find_text_key,
     is_span_list,
     parse_marks,
     parse_offsets,
+    span_keys,
     take_id,
     take_string,
 )
@@ -38,26 +42,39 @@ def _span_key(source: Source, record: Record) -> str | None:
     # Twitter's records have an object called "entities", which is just another field.
     if not isinstance(record.get("entities"), dict | None):
         return "entities"
-    # Label Studio's JSON_MIN keeps the spans under a name of the project's choosing.
-    for key in record if "annotation_id" in record else SPAN_KEYS:
-        if is_span_list(record.get(key)):
+    if key := next((key for key in SPAN_KEYS if is_span_list(record.get(key))), None):
+        return key
+    for key, value in record.items():
+        if isinstance(value, dict) and value.keys() == {"entities"} and OF_SPANS.search(key):
+            record[key] = value["entities"]  # The second half of a pair of spaCy's.
             return key
-    if isinstance(record.get("annotation_id"), int):
-        record["spans"] = []
+        if _are_named_spans(key, value):
+            source.note("record with spans under an unusual key, read as its names", quoted(key))
+            return key
     return next(
         (key for key in ("spans", "ents", "ner", "mentions") if record.get(key) == []), None
     )
+
+
+def _are_named_spans(key: str, value: Any) -> bool:
+    if not is_span_list(value) or not OF_SPANS.search(key) or NOT_GOLD.match(key):
+        return False
+    first = value[0]
+    parts = [*map(first.get, span_keys(tuple(first))[:3])] if isinstance(first, dict) else first
+    return [type(part) for part in parts[:3]] == [int, int, str]
 
 
 def document_from(
     source: Source, record: Record, span_key: str | None, usual_unit: str = CODE_POINTS
 ) -> Document:
     """Make a document of a record. The keys that are not taken out become its fields."""
-    text = take_string(source, record, find_text_key(source, record))
+    marks = None
+    if span_key is not None and span_key in record:
+        marks = parse_marks(source, as_list(source, span_key, record.pop(span_key)))
+    text = take_string(source, record, find_text_key(source, record, marks or ()))
     result = Document(text, id=take_id(source, record), fields=record, labelled=False)
     _take_tokenisation(source, record, result)
-    if span_key in record:
-        marks = parse_marks(source, as_list(source, span_key, record.pop(span_key)))
+    if marks is not None:
         converted = in_code_points(source, text, marks, usual_unit)
         result.entities = settle(source, text, converted, result.tokens)
         result.labelled = True
@@ -72,6 +89,8 @@ def document_from(
 
 def _take_tokenisation(source: Source, record: Record, result: Document) -> None:
     length = len(result.text)
+    if is_span_list(record.get("tokens")) and _are_word_pieces(record["tokens"]):
+        del record["tokens"]
     if (record.get("tokens") == [] and not result.text.strip()) or is_span_list(
         record.get("tokens")
     ):
@@ -84,6 +103,12 @@ def _take_tokenisation(source: Source, record: Record, result: Document) -> None
             result.pos = record.pop("pos")
     if (record.get("sentences") == [] == result.tokens) or is_span_list(record.get("sentences")):
         result.sentences = parse_offsets(source, "sentences", record.pop("sentences"), length)
+
+
+def _are_word_pieces(tokens: list[Any]) -> bool:
+    """Prodigy can show a transformer's pieces, which are no words to train or tag on."""
+    pieces = [token for token in tokens if isinstance(token, dict)]
+    return any("tokenizer_id" in piece or piece.get("text") == "[CLS]" for piece in pieces)
 
 
 def _spelled_tokens(tokens: list[Any], text: str) -> list[Span] | None:

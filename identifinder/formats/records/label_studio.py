@@ -1,16 +1,23 @@
-"""Label Studio: its JSON export is read, and predictions are written for import."""
+"""Label Studio: its exports and target storage are read, and predictions are written for import."""
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
 
 from identifinder.document import Document, Entity
+from identifinder.formats.io.findings import Findings
 from identifinder.formats.io.json_values import dump_json
 from identifinder.formats.io.output import Output, with_fields
+from identifinder.formats.io.paths import InputFile
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import (
     Record,
     as_list,
     find_text_key,
+    is_span_list,
+    is_whole,
     parse_marks,
     shown,
     take_id,
@@ -21,14 +28,22 @@ from identifinder.formats.spans.policy import UNANNOTATED, settle
 
 # The field that remembers a project's own key for the text, so that predictions can use it.
 _DATA_KEY = "data_key"
+_BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
+_SEVERAL = "task with several annotations; the ground truth or the latest was read"
 _ADDRESS = re.compile(r"(https?://|s3://|gs://|azure-blob://|/data/)\S+")
 
 
 def claims(source: Source, record: Record) -> bool:
-    return isinstance(record.get("data"), dict) and "text" not in record
+    if isinstance(record.get("data"), dict) or _is_stored(record):
+        return "text" not in record
+    return "entities" not in record and ("annotation_id" in record or len(_controls(record)) > 1)
 
 
 def document(source: Source, task: Record) -> Document:
+    if _is_stored(task):
+        task = {**task["task"], "annotations": [task]}
+    elif not isinstance(task.get("data"), dict) and ("annotation_id" in task or _controls(task)):
+        return _flat_document(source, task)
     data = task.get("data")
     if not isinstance(data, dict):
         raise source.error(f'a Label Studio task needs an object as its "data", not {shown(data)}')
@@ -56,6 +71,55 @@ def document(source: Source, task: Record) -> Document:
     return Document(text, entities, id, fields=data)
 
 
+def without_superseded(files: list[InputFile], findings: Findings) -> list[InputFile]:
+    """Target storage has a file for each annotation, named by its number. Keep one a task."""
+    best: dict[tuple[str, str], tuple[tuple[bool, bool, str, int], InputFile]] = {}
+    stored = set()
+    for file in files:
+        path = Path(file.path)
+        if not re.fullmatch(r"\d+(\.json)?", path.name) or not path.is_file():
+            continue
+        try:
+            record = msgspec.json.decode(path.read_bytes()) if path.stat().st_size < 2**24 else None
+        except (ValueError, RecursionError):
+            continue  # Its reader will say what is wrong.
+        if isinstance(record, dict) and _is_stored(record) and "id" in record["task"]:
+            stored.add(file)
+            task = str(path.parent), str(record["task"]["id"])
+            rank = not record.get("was_cancelled"), *_merit(record), int(path.stem)
+            best[task] = max(best.get(task, (rank, file)), (rank, file))
+    superseded = stored - {file for _, file in best.values()}
+    for file in sorted(superseded):
+        findings.add(_SEVERAL, file=file.path)
+    return [file for file in files if file not in superseded]
+
+
+def _is_stored(record: Record) -> bool:
+    return "result" in record and isinstance(record.get("task"), dict)
+
+
+def _controls(record: Record) -> list[str]:
+    """JSON_MIN keeps the spans of each <Labels> under a name of the project's choosing."""
+    lists = {key: value[0] for key, value in record.items() if is_span_list(value)}
+    return [key for key, first in lists.items() if isinstance(first, dict) and "labels" in first]
+
+
+def _flat_document(source: Source, record: Record) -> Document:
+    if chosen := source.settings.label_key:
+        keys = [chosen] if record.get(chosen) is not None else []
+    else:
+        keys = _controls(record) or [key for key in record if is_span_list(record[key])][:1]
+    marks = parse_marks(source, [s for key in keys for s in as_list(source, key, record.pop(key))])
+    text = take_string(source, record, _text_key(source, record, marks))
+    entities = settle(source, text, in_code_points(source, text, marks))
+    labelled = bool(keys) or is_whole(record.get("annotation_id"))
+    return Document(text, entities, take_id(source, record), fields=record, labelled=labelled)
+
+
+def _merit(annotation: Record) -> tuple[bool, str]:
+    return bool(annotation.get("ground_truth")), str(annotation.get("updated_at") or "")
+
+
 def _chosen_annotation(source: Source, task: Record) -> Record | None:
     """The ground truth if one is marked, else the latest that was not cancelled."""
     key = "annotations" if "annotations" in task else "completions"
@@ -66,12 +130,8 @@ def _chosen_annotation(source: Source, task: Record) -> Record | None:
         if isinstance(each, dict) and not (each.get("was_cancelled") or each.get("skipped"))
     ]
     if len(candidates) > 1:
-        source.note("task with several annotations; the ground truth or the latest was read")
-    return max(
-        candidates,
-        key=lambda each: (bool(each.get("ground_truth")), str(each.get("updated_at") or "")),
-        default=None,
-    )
+        source.note(_SEVERAL)
+    return max(candidates, key=_merit, default=None)
 
 
 def _marks(source: Source, annotation: Record) -> list[Mark]:
@@ -90,16 +150,12 @@ def _marks(source: Source, annotation: Record) -> list[Mark]:
 
 
 def _text_key(source: Source, data: Record, marks: list[Mark]) -> str:
-    """The one string that holds the quoted spans, or failing that one with a usual name."""
-    quotes = [mark.quote for mark in marks[:5] if mark.quote]
-    fitting = [
-        key
-        for key, value in data.items()
-        if isinstance(value, str) and key != "id" and all(quote in value for quote in quotes)
-    ]
-    if len(fitting) == 1 and not source.settings.text_key and (quotes or "text" not in data):
-        return fitting[0]
-    return find_text_key(source, data)
+    """A project names its own key for the text."""
+    strings = [key for key, value in data.items() if isinstance(value, str)]
+    candidates = [key for key in strings if key not in _BOOKKEEPING]
+    if len(candidates) == 1 and not source.settings.text_key and "text" not in data:
+        return candidates[0]
+    return find_text_key(source, data, marks)
 
 
 def render(documents: Iterable[Document], output: Output) -> Iterator[bytes]:

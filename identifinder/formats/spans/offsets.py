@@ -77,7 +77,7 @@ def _best_reading(
     source: Source, text: str, marks: Sequence[Mark], usual_unit: str
 ) -> tuple[str, list[Mark], _Misfit]:
     def reading(unit: str) -> tuple[str, list[Mark], _Misfit]:
-        convert = _converter(text, unit)
+        convert = converter(text, unit)
         moved = [replace(mark, start=convert(mark.start), end=convert(mark.end)) for mark in marks]
         return unit, moved, _misfit(text, moved)
 
@@ -115,7 +115,7 @@ def _units(source: Source, text: str, marks: Sequence[Mark], usual_unit: str) ->
         yield from ("lf-as-two", "mark")
 
 
-def _converter(text: str, unit: str) -> Callable[[int], int]:
+def converter(text: str, unit: str) -> Callable[[int], int]:
     """A map from offsets in ``unit`` to code points, or to -1 inside a character."""
     if unit == CODE_POINTS:
         return int

@@ -1,7 +1,7 @@
 """The one policy for awkward spans, whatever format they come from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -17,6 +17,9 @@ PERHAPS_UNANNOTATED = (
     "document without spans, kept as unlabelled; --keep-empty means it has no names"
 )
 PARTLY_ANNOTATED = "document that is only partly annotated; the rest counts as unknown"
+# The fields in which an answer key's leeway reaches scoring, through any format that has fields.
+OPTIONAL_SPANS = "optional_spans"  # [start, end]
+ALTERNATIVE_SPANS = "alternative_spans"  # [start, end, another start, another end]
 
 _UNFIT_FOR_LABEL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
@@ -45,6 +48,25 @@ def settle(
             source.note(kind, _shown(text, mark), mark.line)
     source.entity_lines = [mark.line or source.line for mark in kept]
     return [Entity(m.start, m.end, m.label, text[m.start : m.end], m.confidence) for m in kept]
+
+
+def settle_fragments(
+    source: Source, text: str, annotations: Iterable[Sequence[Mark]]
+) -> tuple[list[Entity], Sequence[Span]]:
+    """The entities, and the unknown stretches, where an annotation may be in several parts."""
+    marks, unknown = [], []
+    for annotation in annotations:
+        parts = sorted(annotation, key=lambda part: part.start)
+        if any(text[left.end : right.start].strip() for left, right in pairwise(parts)):
+            detail = quoted(" … ".join(text[part.start : part.end] for part in parts))
+            kind = "discontinuous span dropped; its text counts as unknown"
+            source.note(kind, detail, parts[0].line)
+            unknown += [(part.start, part.end) for part in parts]
+        else:
+            parts[0].end = max(part.end for part in parts)
+            marks.append(parts[0])
+    entities = settle(source, text, marks)
+    return entities, uncovered(text, unknown, entities) or ()
 
 
 def are_sound(text: str, entities: Sequence[Entity]) -> bool:

@@ -1,6 +1,7 @@
 """Per-token tags in any scheme: IO, IOB1, IOB2, BIOES, BILUO and BMES."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from identifinder.document import Span
@@ -9,12 +10,14 @@ from identifinder.formats.io.source import Source
 from identifinder.formats.spans.offsets import Mark
 
 OUTSIDE, UNKNOWN, BEGIN, INSIDE, END, SINGLE, BARE = "O?BIES="
-UNKNOWN_TAGS = frozenset({"-", "_", "-100"})
-PREFIXED = re.compile(r"([BIESLUMbi])[-_](.+)")
+UNKNOWN_TAGS = frozenset({"-", "_", "-100", "-1"})
+# A label may hold spaces, but "B-PER I-PER O" is a whole sentence's tags.
+PREFIXED = re.compile(r"([BIESLUMbi])[-_](?!.*[ ,](?:O(?:[ ,]|$)|[BI]-))(.+)")
 UNNAMED_CLASS = "ENTITY"
 
 _SUFFIXED = re.compile(r"(.{2,})[-_]([BIES])")
 _ROLES = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END, "S": SINGLE, "U": SINGLE}
+_OUTSIDE_SPELLINGS = frozenset({"0", "-", "_", "*", "other", "others", "none", "out", "outside"})
 
 Tag = tuple[str, str]  # The token's role in a name, and the name's label.
 
@@ -33,6 +36,27 @@ def split_tag(tag: str) -> Tag:
     else:
         return BARE, tag
     return (OUTSIDE, "") if label == "O" else (_ROLES[prefix.upper()], label.strip())
+
+
+def outside_tag(tags: Sequence[str]) -> str | None:
+    """How these tags spell O, if they never do so as O.
+
+    It is the one tag without a prefix, or among bare labels a usual word that most tokens have.
+    """
+    counts = Counter(tags)
+    if not counts or counts.keys() & {"O", "o"}:
+        return None
+    plain = [tag for tag in counts if split_tag(tag)[0] in (BARE, UNKNOWN)]
+    labels = {split_tag(tag)[1] for tag in counts.keys() - set(plain)}
+    commonest, count = counts.most_common(1)[0]
+    if len(plain) == 1 and any(len(label) > 1 and label[0].isalpha() for label in labels):
+        is_most = plain[0] == commonest and count >= max(3, len(tags) / 2)
+        is_likely = plain[0].lower() in _OUTSIDE_SPELLINGS or (is_most and plain[0] not in labels)
+        return plain[0] if is_likely and plain[0] != "-100" else None
+    others = counts.keys() - {commonest}
+    are_labels = others and all(re.fullmatch("[A-Z][A-Z_]{2,}", tag) for tag in others)
+    is_usual = commonest.lower() in _OUTSIDE_SPELLINGS and count > max(2, len(tags) / 2)
+    return commonest if is_usual and are_labels and not labels else None
 
 
 class TagReader:
@@ -86,6 +110,9 @@ class TagReader:
 
     def _learn(self, given: object, line: int) -> Tag:
         spelled = str(given).strip()
+        if spelled == self._source.outside_tag:
+            self._source.note("file with no tag O, in which another stands for it", spelled, line)
+            spelled = "O"
         if re.fullmatch(r"[0-9]{1,9}(\.0)?", spelled):
             spelled = self._named(int(float(spelled)), line)
         if not spelled:

@@ -16,13 +16,17 @@ from identifinder.formats.spans.tags import UNKNOWN, Tag, TagReader
 
 
 class Sentence(msgspec.Struct):
-    """Parallel lists, one item a token, and the sentence as written if the file records it."""
+    """Parallel lists, one item a token, and the sentence as written if the file records it.
+
+    ``gap`` is what stands between it and the sentence before.
+    """
 
     words: list[str] = []
     tags: list[Tag] = []
     lines: list[int] = []
     pos: list[str] = []
     written: str | None = None
+    gap: str = " "
 
 
 def build_document(
@@ -32,7 +36,7 @@ def build_document(
     id: str | int | None = None,
     fields: dict[str, Any] | None = None,
 ) -> Document:
-    """Join the sentences by a space, and their tokens too where the spacing is not recorded."""
+    """Join the sentences, and their tokens by a space where the spacing is not recorded."""
     texts: list[str] = []
     tokens: list[Span] = []
     sentence_spans: list[Span] = []
@@ -42,7 +46,9 @@ def build_document(
     source.token_lines = []
     offset = 0
     for sentence in sentences:
-        text, spans = _lay_out(source, sentence, offset)
+        gap = sentence.gap if texts else ""
+        start = offset + len(gap)
+        text, spans = lay_out(source, sentence.words, sentence.lines, sentence.written, start)
         new_marks, new_unknown = tag_reader.spans(sentence.tags, spans, sentence.lines)
         marks += new_marks
         unknown += [(start, end) for start, end in new_unknown if start < end]
@@ -56,9 +62,9 @@ def build_document(
             source.token_lines += lines
             sentence_spans.append((spans[0][0], spans[-1][1]))
         if text:
-            texts.append(text)
-            offset += len(text) + 1
-    text = " ".join(texts)
+            texts += [gap, text]
+            offset = start + len(text)
+    text = "".join(texts)
     roles = (role for sentence in sentences for role, _ in sentence.tags)
     labelled = not unknown or any(role != UNKNOWN for role in roles)
     if labelled and unknown:
@@ -94,17 +100,23 @@ def is_lone_sentence(document: Document) -> bool:
     return document.id is None and document.sentences is not None and len(document.sentences) == 1
 
 
-def _lay_out(source: Source, sentence: Sentence, offset: int) -> tuple[str, list[Span]]:
-    """The sentence's text, and a span for each word. That of a blank word is empty."""
-    words = list(map(str.strip, sentence.words))
+def lay_out(
+    source: Source,
+    words: Sequence[str],
+    lines: Sequence[int],
+    written: str | None = None,
+    offset: int = 0,
+) -> tuple[str, list[Span]]:
+    """A sentence's text, and a span for each word. That of a blank word is empty."""
+    words = list(map(str.strip, words))
     joined = " ".join(filter(None, words))
     if not all(words) or len(joined) > limits.TOKEN_LENGTH:
-        _report_odd_tokens(source, words, sentence.lines)
-    if sentence.written is not None:
-        if (aligned := align(words, sentence.written, offset)) is not None:
-            return sentence.written, aligned
+        _report_odd_tokens(source, words, lines)
+    if written is not None:
+        if (aligned := align(words, written, offset)) is not None:
+            return written, aligned
         kind = "sentence whose tokens do not spell its text, so they were joined by spaces"
-        source.note(kind, quoted(sentence.written), sentence.lines[0] if words else None)
+        source.note(kind, quoted(written), lines[0] if words else None)
     spans = []
     for length in map(len, words):
         spans.append((offset, offset + length))

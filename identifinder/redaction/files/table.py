@@ -54,21 +54,12 @@ def row_ways(ways: list[int], cells: Sequence[str], line: int, shape: Shape) -> 
 
 def _records(source: Source, content: Content, shape: Shape, ways: list[int]) -> Iterator[Record]:
     held: list[str] = []
-
-    def lines() -> Iterator[str]:
-        for line in content.lines(keep_ends=True):
-            held.append(line)
-            yield line
-
-    for line, row in parse_rows(lines(), shape.dialect):
+    for line, row in parse_rows(content.lines(keep_ends=True), shape.dialect, held):
         raw = "".join(held)
-        held.clear()
         if isinstance(row, csv.Error):
             cause = f"a quote mark or line break in this row is out of place ({row})"
             source.reject(source.error(cause, line))
             continue
-        if len(ways) == 1 and len(row) > 1:  # There is no delimiter, only commas in the text.
-            row = [raw.rstrip("\r\n")]
         yield Record(row, row_ways(ways, row, line, shape), (source.name, line), raw)
 
 
@@ -78,7 +69,8 @@ def _row(raw: str, old: Sequence[str], new: Sequence[str], dialect: Dialect) -> 
         start = position
         while dialect.spaced and raw[position : position + 1] == " ":
             position += 1
-        was_quoted = dialect.has_quotes and raw[position : position + 1] == '"'
+        in_quotes = '"' + before.replace('"', '""') + '"'
+        was_quoted = dialect.has_quotes and raw.startswith(in_quotes, position)
         if not dialect.has_quotes:
             written = cell
         elif was_quoted or (dialect.delimiter in cell and dialect.delimiter not in before):

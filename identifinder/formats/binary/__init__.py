@@ -1,0 +1,1 @@
+"""Formats that other libraries unpack. Each needs an extra."""

@@ -1,0 +1,133 @@
+"""Finding labels among the fields that no reader took, lest they pass for plain data."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from identifinder.document import Document
+from identifinder.formats.io.findings import quoted
+from identifinder.formats.io.source import Source
+from identifinder.formats.records.json_fields import NOT_GOLD, OF_SPANS, Record, is_whole, span_keys
+from identifinder.formats.records.jsonl import SPAN_KEYS
+
+_TAG = r"(?:[BIESLU][-_][A-Za-z][^\s,]*+|[A-Z]{2,}+[-_][BI]\b)"
+_IS_TAG = re.compile(_TAG).fullmatch
+_TAG_STRING = re.compile(rf"\s*(?:O[\s,]++)*+{_TAG}(?:[\s,]++(?:O|{_TAG}))+\s*|(?:O[\s,]+)+{_TAG}")
+_OF_NAMES = re.compile(r"(?i)entit|mention|(?<![a-z])(?:ner|nes?|pii|phi)(?![a-z])")
+_OF_TWEETS = {"hashtags", "urls", "user_mentions", "symbols", "media", "mentions", "cashtags"}
+_SAMPLE = 20
+# A record with none of these keys, and a "text", is text to tag unless it hides labels.
+_TELLING_KEYS = frozenset(
+    {*SPAN_KEYS, "tokens", "words", "sentences", "answer", "annotation_id"}
+    | {"Comments", "annotated_classes", "unlabelled_spans"}
+)
+_MAY_BE_SCALARS = ("label", "tokens", "words", "sentences")
+_TIMES_SCREENED = 1_000
+
+
+class Screen:
+    """Tells records that are just text. A key that keeps holding no labels is soon trusted."""
+
+    def __init__(self, source: Source) -> None:
+        self.plain: set[str] = set()
+        self.telling = _TELLING_KEYS.union(filter(None, [source.settings.label_key]))
+        self._trusted: set[str] = set()
+        self._times: Counter[str] = Counter()
+
+    def passes(self, record: Record, text: str) -> bool:
+        for key in self.telling.intersection(record):
+            # These may be only the label or the counts of a whole text.
+            if key not in _MAY_BE_SCALARS or type(record[key]) in (dict, list):
+                return False
+        if self._trusted.issuperset(record):
+            return True
+        for key in record.keys() - self._trusted:
+            if record[key] is not text and _may_hold_labels(key, record[key], text):
+                self._times[key] = -sys.maxsize
+                return False
+            self._times[key] += 1
+            if self._times[key] > _TIMES_SCREENED:
+                self._trusted.add(key)
+                self.plain.update({key} - self.telling)
+        return True
+
+
+def report_labels(source: Source, document: Document) -> None:
+    """Refuse an unlabelled record that plainly has labels, and warn of one that may have."""
+    for key, value in document.fields.items():
+        is_plain = _holds_labels(key, value)
+        if is_plain and not (source.settings.format or source.settings.text_key):
+            advice = "name it with --label-key, or the format with --format to read the text alone"
+            raise source.error(f"{quoted(key)} holds labels in a shape that is not known: {advice}")
+        if is_plain or _lists_names(key, value, document.text):
+            source.note("record that seems to hold labels, read as unlabelled text", quoted(key))
+
+
+def _may_hold_labels(key: str, value: object, text: str) -> bool:
+    """Tags that are all O count too, for they say that the text has no names."""
+    is_all_o = bool(value) and (
+        value == ["O"] * len(value)
+        if isinstance(value, list)
+        else isinstance(value, str) and re.fullmatch("O([ ,]+O)+", value)
+    )
+    return bool(is_all_o) or _holds_labels(key, value) or _lists_names(key, value, text)
+
+
+def _holds_labels(key: object, value: Any) -> bool:
+    if isinstance(value, str):
+        return _TAG_STRING.fullmatch(value) is not None and not NOT_GOLD.match(str(key))
+    if not isinstance(value, dict | list) or NOT_GOLD.match(str(key)):
+        return False
+    if isinstance(value, dict):
+        if str(key).endswith("entities") and value.keys() & {*_OF_TWEETS, "annotations"}:
+            return False
+        if _is_span(value) or (OF_SPANS.search(str(key)) and _has_offsets(value)):
+            return True
+        return any(_holds_labels(*item) for item in value.items())
+    kinds = [type(item) for item in value[:4]]
+    if kinds[:3] in ([int, int, str], [str, int, int]) and OF_SPANS.search(str(key)):
+        return True
+    return _has_tags(value) or any(_holds_labels(key, item) for item in value[:_SAMPLE])
+
+
+def _is_span(item: dict[str, Any]) -> bool:
+    start, _, label, _ = span_keys(tuple(item))
+    places = [item.get(key) for key in (start or "offset", "span", "offsets", "position", "range")]
+    places = [place[0] if isinstance(place, list) and place else place for place in places]
+    places = [place.get("start") if isinstance(place, dict) else place for place in places]
+    return label is not None and any(type(p) is not float and is_whole(p) for p in places)
+
+
+def _has_offsets(value: object) -> bool:
+    """Whether these are spans by label, and perhaps by name: ``{"PER": {"Ada": [[0, 2]]}}``."""
+    if isinstance(value, dict):
+        return any(map(_has_offsets, value.values()))
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, list) and list(map(type, first)) == [int, int]
+
+
+def _has_tags(items: list[Any]) -> bool:
+    """Whether these are tags, or tokens that each have one: ``["Ada", "B-PER"]``."""
+    rows = [[*item.values()] if isinstance(item, dict) else item for item in items[:200]]
+    rows = [row if isinstance(row, list) else [row] for row in rows]
+    tagged = [any(isinstance(cell, str) and _IS_TAG(cell) for cell in row) for row in rows]
+    pairs = list(zip(tagged, rows, strict=True))
+    return any(tagged) and len(rows) > 1 and all(tag or "O" in row for tag, row in pairs)
+
+
+def _lists_names(key: str, value: object, text: str) -> bool:
+    if not isinstance(value, dict | list) or not _OF_NAMES.search(key) or NOT_GOLD.match(key):
+        return False
+    if isinstance(value, dict) and value.keys() & _OF_TWEETS:
+        return False
+    return any(len(string) > 1 and string in text for string in _strings(value))
+
+
+def _strings(value: object) -> Iterable[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value[:_SAMPLE]:
+            yield from _strings(item)
