@@ -7,6 +7,8 @@ import numpy as np
 
 from identifinder.decoding.lattice import NOT_A_NAME, Lattice
 from identifinder.decoding.search import Search, new_search
+from identifinder.kernels.jit import bound
+from identifinder.kernels.packing import pack
 from identifinder.support.arrays import Mask
 from identifinder.support.container import Arrays, Metadata
 from identifinder.text.scanner import Tokens
@@ -15,17 +17,21 @@ if TYPE_CHECKING:
     from identifinder.informativeness import Statistics
 
 
-class Decoder(NamedTuple):
-    """A model made ready for one thread.
+class Decoder:
+    """A model made ready for one thread, with room for a document of so many tokens.
 
     ``kernel(state, tokens, search)`` fills ``search.lattice`` for each sentence in turn, calls
-    ``decode_sentence``, and returns the number of names. ``state`` may hold a cache, which never
-    changes a result.
+    ``decode_sentence``, and returns the number of names. ``state`` is a named tuple. It may hold
+    a cache, which never changes a result.
     """
 
-    kernel: Callable[[Any, Tokens, Search], int]
-    state: Any
-    longest_document: int  # in tokens: what the state has room for
+    def __init__(self, kernel: Callable[..., Any], state: Any, longest_document: int) -> None:
+        self._kernel, self._state = kernel, pack(state)
+        self.longest_document = longest_document
+
+    def bound(self, tokens: Tokens, search: Search) -> Callable[[], int]:
+        """A quick call that decodes whatever these arrays hold by then."""
+        return bound(self._kernel, self._state, pack(tokens), pack(search))
 
 
 class Explanation(NamedTuple):
@@ -85,7 +91,7 @@ def search_batch(
         token_count=len(tokens.starts),
         **wanted,
     )
-    count = decoder.kernel(decoder.state, tokens, search)
+    count = decoder.bound(tokens, search)()
     posteriors, shown = search.posteriors, model.class_count - model.hidden
     if model.hidden:
         posteriors[:, NOT_A_NAME] += posteriors[:, shown:].sum(axis=1)

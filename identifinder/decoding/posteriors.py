@@ -39,7 +39,7 @@ def forward_backward(lattice: Lattice, length: int, sums: Sums) -> None:
     """Fill ``sums``. Then FORWARD x BACKWARD is the probability that a token is in a class,
     OPENED x BACKWARD that it opens the class, and FORWARD x CLOSING that it closes it.
     """
-    emissions, switches = lattice
+    emissions, switches = lattice.emissions, lattice.switches
     class_count, width = switches.shape[1:]
     for token in range(length):
         for move in range(_MOVES):

@@ -14,7 +14,8 @@ from identifinder.decoding.posteriors import (
     name_probability,
 )
 from identifinder.decoding.viterbi import Trellis, empty_trellis, viterbi
-from identifinder.kernels.jit import inlined
+from identifinder.kernels import lanes
+from identifinder.kernels.jit import inlined, subroutine
 from identifinder.support.arrays import Indices, Scores, signed
 from identifinder.text.scanner import Tokens
 
@@ -29,6 +30,7 @@ class Search(NamedTuple):
     trellis: Trellis
     sums: Sums
     bias: Scores  # [class] see viterbi
+    skips: bool  # whether a preset may pass over what is surely no name
     names: Indices  # [name, column]
     # Each of these is filled only if it has room.
     probabilities: Scores  # [name]
@@ -43,6 +45,7 @@ def new_search(
     longest_sentence: int,
     token_count: int,
     bias: float = 0.0,
+    skips: bool = False,
     confidence: bool = False,
     posteriors: bool = False,
     record: bool = False,
@@ -56,6 +59,7 @@ def new_search(
         empty_trellis(longest_sentence, class_count),
         empty_sums(lattice if confidence or posteriors else Lattice(*(a[:0] for a in lattice))),
         biases,
+        skips and not (posteriors or record),
         np.empty((token_count, 4), np.int32),
         np.empty(token_count * confidence, np.float32),
         np.empty((token_count * posteriors, class_count), np.float32),
@@ -72,15 +76,24 @@ def decode_sentence(
     Its names are put after the ``count`` found so far. Returns the new count.
     """
     first = signed(tokens.sentence_bounds[sentence])
-    length = tokens.sentence_bounds[sentence + 1] - first
-    emissions, trellis, names = search.lattice.emissions, search.trellis, search.names
+    emissions = search.lattice.emissions[: tokens.sentence_bounds[sentence + 1] - first]
+    return decode_tokens(search, emissions, tokens, document, first, count)
+
+
+@subroutine
+def decode_tokens(
+    search: Search, emissions: Scores, tokens: Tokens, document: int, first: int, count: int
+) -> int:
+    """As ``decode_sentence``, for the tokens from ``first`` on that have these emissions."""
+    lattice, length = Lattice(emissions, search.lattice.switches), len(emissions)
+    trellis, names = search.trellis, search.names
     if len(search.record):
-        _record(search, first, length)
+        _record(search, emissions, first)
     for token in range(1, length):
         if tokens.glued[np.uint64(first + token)]:
-            for name_class in range(emissions.shape[2]):
-                emissions[token, OPEN, name_class] = -np.inf
-    viterbi(search.lattice, length, search.bias, trellis)
+            for lane in range(0, emissions.shape[2], lanes.WIDTH):
+                lanes.store(emissions, (token, OPEN, lane), lanes.single(-np.inf))
+    viterbi(lattice, length, search.bias, trellis)
     earlier = count
     for token in range(np.uint64(length)):
         if trellis.classes[token] != NOT_A_NAME:
@@ -90,13 +103,16 @@ def decode_sentence(
                 count += 1
             names[count - 1, STOP] = first + signed(token) + 1
     if len(search.posteriors) or (len(search.probabilities) and count > earlier):
-        _add_probabilities(search, first, length, earlier, count)
+        _add_probabilities(search, lattice, first, earlier, count)
     return count
 
 
 @inlined
-def _add_probabilities(search: Search, first: int, length: int, earlier: int, count: int) -> None:
-    forward_backward(search.lattice, length, search.sums)
+def _add_probabilities(
+    search: Search, lattice: Lattice, first: int, earlier: int, count: int
+) -> None:
+    length = len(lattice.emissions)
+    forward_backward(lattice, length, search.sums)
     names, masses = search.names, search.sums.masses
     for name in range(earlier, count if len(search.probabilities) else earlier):
         search.probabilities[name] = name_probability(
@@ -109,9 +125,8 @@ def _add_probabilities(search: Search, first: int, length: int, earlier: int, co
 
 
 @inlined
-def _record(search: Search, first: int, length: int) -> None:
-    for token in range(length):
-        for move in range(search.record.shape[1]):
-            for name_class in range(search.record.shape[2]):
-                score = search.lattice.emissions[token, move, name_class]
-                search.record[first + token, move, name_class] = score
+def _record(search: Search, emissions: Scores, first: int) -> None:
+    for token in range(len(emissions)):
+        for place in range(0, emissions.shape[1] * emissions.shape[2], lanes.WIDTH):
+            scores = lanes.load(emissions, (token, 0, place))
+            lanes.store(search.record, (first + token, 0, place), scores)

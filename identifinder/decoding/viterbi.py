@@ -50,7 +50,7 @@ def viterbi(lattice: Lattice, length: int, bias: Scores, trellis: Trellis) -> No
 
 @inlined
 def _advance(lattice: Lattice, length: int, bias: Scores, trellis: Trellis) -> None:
-    emissions, switches = lattice
+    emissions, switches = lattice.emissions, lattice.switches
     closed, current = trellis.closed, trellis.current
     class_count, width = switches.shape[1:]
     per_token = switches.shape[0] > 1

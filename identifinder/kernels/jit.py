@@ -1,6 +1,7 @@
 """The decorators for compiled code. With ``NUMBA_DISABLE_JIT=1`` it all runs as plain Python."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,6 +14,7 @@ from identifinder.kernels.jit_cache import ContentCache
 from identifinder.support.arrays import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 INTERPRETED = bool(numba.config.DISABLE_JIT)
 
@@ -43,7 +45,15 @@ def specialised(function: Function, *arguments: object) -> Function:
     if INTERPRETED:
         return function
     signature = tuple(numba.typeof(argument) for argument in arguments)
-    return cast(Function, cast(Any, function).compile(signature))
+    dispatcher = cast(Any, function)
+    # Without numba's lock if it can be, since a fork would inherit that.
+    known = dispatcher.overloads.get(signature)
+    return cast(Function, known.entry_point if known else dispatcher.compile(signature))
+
+
+def bound(function: Callable[..., Result], *arguments: object) -> Callable[[], Result]:
+    """The quickest call of a kernel with these same arguments."""
+    return partial(specialised(function, *arguments), *arguments)
 
 
 def primitive(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -59,16 +69,13 @@ def _with_rows(_: Any, array: Any, row_shape: Any) -> Any:
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        result = context.make_array(array)(context, builder, arguments[0])
-        shape = cgutils.unpack_tuple(builder, result.shape)
+        result = arguments[0]
         for axis, size in enumerate(cgutils.unpack_tuple(builder, arguments[1]), 1):
             if context.enable_boundscheck:
-                cgutils.do_boundscheck(
-                    context, builder, builder.xor(shape[axis], size), size.type(1)
-                )
-            shape[axis] = size
-        result.shape = cgutils.pack_array(builder, shape)
-        return result._getvalue()
+                wrong = builder.xor(builder.extract_value(result, (internals.SHAPE, axis)), size)
+                cgutils.do_boundscheck(context, builder, wrong, size.type(1))
+            result = builder.insert_value(result, size, (internals.SHAPE, axis))
+        return result
 
     return (array(array, row_shape), generate) if array.layout == "C" else None
 

@@ -86,6 +86,8 @@ def _parts(value: Any, names: tuple[str, ...], seen: set[int]) -> Iterator[objec
         yield value.dtype, value.shape, blake2b(value.tobytes()).digest()
     elif isinstance(value, numba.types.BaseTuple):
         yield from _parts((getattr(value, "instance_class", None), value.types), names, seen)
+    elif hasattr(value, "fields") and isinstance(value, numba.types.Type):
+        yield value, _source_digest(sys.modules[type(value).__module__].__file__)
     elif isinstance(value, type):
         yield value.__module__, value.__qualname__, getattr(value, "_fields", None)
     elif is_jitted(value):

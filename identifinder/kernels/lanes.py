@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from identifinder.kernels.internals import cgutils
+from identifinder.kernels.internals import cgutils, item_pointer
 from identifinder.kernels.jit import INTERPRETED
 
 WIDTH = 8
@@ -261,14 +261,14 @@ def _pointer(context: Any, builder: Any, signature: Any, arguments: Any, count: 
     array_type, index_type = signature.args[:2]
     if array_type.layout != "C":
         raise TypeError("lanes need a contiguous array")
-    array = context.make_array(array_type)(context, builder, arguments[0])
     if isinstance(index_type, types.BaseTuple):
         given = zip(cgutils.unpack_tuple(builder, arguments[1]), index_type, strict=True)
     else:
         given = zip([arguments[1]], [index_type], strict=True)
     index = [context.cast(builder, value, kind, types.intp) for value, kind in given]
-    pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
+    pointer = item_pointer(builder, arguments[0], index)
     if context.enable_boundscheck and count > 1:
+        array = context.make_array(array_type)(context, builder, arguments[0])
         offset = builder.sub(*(builder.ptrtoint(p, cgutils.intp_t) for p in (pointer, array.data)))
         last = builder.add(builder.sdiv(offset, array.itemsize), cgutils.intp_t(count - 1))
         cgutils.do_boundscheck(context, builder, last, array.nitems)

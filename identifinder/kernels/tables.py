@@ -101,6 +101,18 @@ def find_all(table: Keys, keys: Keys) -> Indices:
 
 
 @inlined
+def clear_start(table: Keys, entries: int) -> int:
+    """Empty only the slots that these entries need, which is quick, and count them."""
+    slots = 2
+    while slots < min(2 * entries, len(table)):
+        slots *= 2
+    rows = with_rows(table, _SLOT)
+    for slot in range(np.uint64(slots)):
+        rows[slot, 0] = rows[slot, 1] = 0
+    return slots
+
+
+@inlined
 def slot_of(table: Keys, key: np.uint64) -> np.uint64:
     """The slot that holds ``key``, or the free one where it belongs."""
     table, mask = with_rows(table, _SLOT), np.uint64(table.shape[0] - 1)

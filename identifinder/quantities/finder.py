@@ -1,12 +1,13 @@
 """Finding a language's dates, times, sums and percentages, with a model's names or without."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from identifinder.document import Document, Entity
 from identifinder.kernels.jit import specialised
+from identifinder.kernels.packing import pack
 from identifinder.kernels.tables import sieve_of, table_of
 from identifinder.quantities import DATA, LABELS, Language
 from identifinder.quantities.matching import END, LABEL, NONE, START, Automaton, find_matches
@@ -48,7 +49,9 @@ def automaton_of(language: Language) -> Automaton:
 def matches_in(automaton: Automaton, tokens: Tokens) -> Indices:
     """``[match, (start, end, label, is sure)]``, with offsets into ``tokens.codes``."""
     matches = np.empty((len(tokens.codes), 4), np.int32)
-    count = find_matches(automaton, tokens.codes, tokens.starts, tokens.ends, tokens.keys, matches)
+    count = find_matches(
+        pack(automaton), tokens.codes, tokens.starts, tokens.ends, tokens.keys, matches
+    )
     return matches[:count]
 
 
@@ -71,7 +74,7 @@ class Quantities:
         if any(map(is_segmented, texts)):
             matches = matches[_fit_what_is_given(texts, tokens, matches)]
         merger = self.merger(len(names) + len(matches))
-        spans = merger.spans[: merge(merger, tokens, names, matches)]
+        spans = merger.spans[: merge(pack(merger), pack(tokens), names, matches)]
         if sure is not None:
             sure = np.append(sure, _CONFIDENCES)[spans[:, SOURCE]]
         return spans[:, :SOURCE], sure
@@ -84,12 +87,13 @@ class ShortTexts:
     """One thread's ``Quantities`` for single texts, each scanned into the same ``tokens``."""
 
     def __init__(self, quantities: Quantities, tokens: Tokens, names: Indices) -> None:
-        self._automaton, self._labels = quantities.automaton, quantities.labels
+        self._automaton, self._labels = pack(quantities.automaton), quantities.labels
         self._tokens, self._merger = tokens, quantities.merger(len(tokens.codes))
         self._matches = np.empty((len(tokens.codes), 4), np.int32)
         arrays = tokens.codes, tokens.starts, tokens.ends, tokens.keys, self._matches
+        packed = pack(self._merger), pack(tokens)
         self._find = specialised(find_matches, self._automaton, *arrays)
-        self._merge = specialised(merge, self._merger, tokens, names, self._matches)
+        self._merge = partial(specialised(merge, *packed, names, self._matches), *packed)
 
     def entities(self, text: str, token_count: int, names: Indices) -> list[Entity] | None:
         """The names and the quantities, or None if no rule has anything to say."""
@@ -100,7 +104,7 @@ class ShortTexts:
         if not count:
             return None
         tokens.offsets[1] = len(codes)
-        count = self._merge(self._merger, tokens, names, matches[:count])
+        count = self._merge(names, matches[:count])
         return [
             Entity(start, end, self._labels[name_class], text[start:end])
             for _, start, end, name_class, _ in self._merger.spans[:count].tolist()

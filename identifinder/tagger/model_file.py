@@ -27,6 +27,7 @@ class Description(msgspec.Struct, frozen=True, kw_only=True):
     labels: Annotated[tuple[str, ...], msgspec.Meta(max_length=MOST_LABELS)]
     case: Literal["lower", "upper", "speech"] | None = None
     scanner: Annotated[int, msgspec.Meta(ge=1, le=rules.VERSION)] = 1  # see rules.VERSION
+    skipping: bool = False  # whether to pass over tokens that are surely no name
     bias: Annotated[float, msgspec.Meta(ge=-100, le=100)] = 0.0
     calibration: tuple[float, float] = (1.0, 0.0)
     held_out_f1: float | None = None

@@ -8,6 +8,7 @@ import numpy as np
 
 from identifinder.document import Document, document_error
 from identifinder.kernels.jit import inlined, kernel
+from identifinder.kernels.packing import pack
 from identifinder.support.arrays import Array, Bytes, Codes, Indices, Keys, Mask, bounds_of, signed
 from identifinder.text import characters as ch
 from identifinder.text import rules
@@ -83,7 +84,7 @@ def text_spans(tokens: Tokens, documents: Array, starts: Array, ends: Array) -> 
 
 def scan_regions(codes: Codes, characters: Codes, offsets: Indices, regions: Regions) -> Tokens:
     tokens = room_for_tokens(codes, characters, offsets)
-    count = fill_tokens(tokens, regions)
+    count = fill_tokens(pack(tokens), pack(regions))
     sentences = tokens.document_bounds[-1]
     return tokens._replace(
         starts=tokens.starts[:count],

@@ -1,16 +1,16 @@
 from itertools import product
 
-import numba
 import numpy as np
 import pytest
 
 from identifinder import Document
 from identifinder.decoding.lattice import CLOSE, CONTINUE, OPEN, legal_switches
 from identifinder.decoding.search import decode_sentence, new_search
+from identifinder.kernels.jit import kernel
 from identifinder.text.scanner import scan
 
 
-@numba.njit
+@kernel
 def decode(search, tokens):
     return decode_sentence(search, tokens, 0, 0, 0)
 

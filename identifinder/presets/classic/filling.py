@@ -180,7 +180,7 @@ def _step(state: State, token: int, lattice: Lattice) -> None:
 @inlined
 def _close(tables: Tables, previous: int, model: int, token: np.uint64, lattice: Lattice) -> None:
     """+end+ after the previous pair, and the choice of the next class."""
-    emissions, switches = lattice
+    emissions, switches = lattice.emissions, lattice.switches
     class_count, width = switches.shape[1:]
     earlier = token - np.uint64(1)
     for lane in range(0, width, lanes.WIDTH):
@@ -208,7 +208,7 @@ def _switch(
 
 @inlined
 def _open(tables: Tables, pair: int, model: int, token: np.uint64, lattice: Lattice) -> None:
-    emissions, switches = lattice
+    emissions, switches = lattice.emissions, lattice.switches
     for lane in range(0, emissions.shape[2], lanes.WIDTH):
         opening = lanes.load(tables.defaults, (model, tables.features[pair], OPENING, lane))
         lanes.store(emissions, (token, OPEN, lane), opening)

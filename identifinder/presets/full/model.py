@@ -16,7 +16,8 @@ from identifinder.presets.full.features import context
 from identifinder.presets.full.features.knowledge import index_buckets, index_lexicon
 from identifinder.presets.full.features.vectors import CASINGS, input_bounds
 from identifinder.presets.full.features.word_features import OFFSETS, Knowledge
-from identifinder.presets.full.tagging.scoring import new_scorer, tag_batch
+from identifinder.presets.full.tagging.kernel import FullDecoder
+from identifinder.presets.full.tagging.word_cache import SharedWords
 from identifinder.presets.full.weights import StoredWeights, Tables, pair_sums, row_counts
 from identifinder.support.arrays import bounds_of
 from identifinder.support.container import Arrays, Metadata, checked_array, checked_sparse, sparse
@@ -72,9 +73,12 @@ class FullModel:
             self.second_pass,
         )
 
+    @cached_property
+    def words(self) -> SharedWords:
+        return SharedWords(self.tables)
+
     def decoder(self, longest_document: int) -> Decoder:
-        longest = max(longest_document, _USUAL_DOCUMENT)
-        return Decoder(tag_batch, new_scorer(self.tables, longest), longest)
+        return FullDecoder(self.words, max(longest_document, _USUAL_DOCUMENT))
 
     def explain(self, tokens: Tokens, bias: float = 0.0) -> Explanation:
         from identifinder.presets.full.tagging.parts import explain

@@ -20,9 +20,14 @@ class Emission(NamedTuple):
     scores: Scores  # [source, feature, bucket, move, class] weighted and padded
 
 
+class States(NamedTuple):
+    hmm: State
+    emission: Emission
+
+
 @kernel
-def tag_batch(state: tuple[State, Emission], tokens: Tokens, search: Search) -> int:
-    hmm, emission = state
+def tag_batch(state: States, tokens: Tokens, search: Search) -> int:
+    hmm, emission = state.hmm, state.emission
     count = 0
     for document in range(len(tokens.document_bounds) - 1):
         first, stop = tokens.document_bounds[document], tokens.document_bounds[document + 1]

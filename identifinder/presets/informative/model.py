@@ -18,7 +18,7 @@ from identifinder.presets.classic.counts import FEATURE_COUNT, features_in_place
 from identifinder.presets.classic.filling import new_state
 from identifinder.presets.classic.model import ClassicModel
 from identifinder.presets.informative.counts import STATE_MOVES
-from identifinder.presets.informative.kernel import Emission, tag_batch
+from identifinder.presets.informative.kernel import Emission, States, tag_batch
 from identifinder.presets.informative.sources import (
     ADAPTED,
     NO_BUCKETS,
@@ -66,7 +66,7 @@ class InformativeModel:
     def decoder(self, longest_document: int, weights: Scores | None = None) -> Decoder:
         """``weights`` stand in for the model's own, to try them out."""
         emission = self.emission(self.weights if weights is None else weights)
-        state = new_state(self.hmm.tables, longest_document), emission
+        state = States(new_state(self.hmm.tables, longest_document), emission)
         return Decoder(tag_batch, state, longest_document)
 
     def explain(self, tokens: Tokens, bias: float = 0.0) -> Explanation:

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identifinder.decoding.model import search_batch
-from identifinder.presets.full.tagging import scoring, word_cache
+from identifinder.presets.full.tagging import word_cache
+from identifinder.presets.full.tagging.kernel import FullDecoder
 from identifinder.tagger.explanation import explain
 from identifinder.text.scanner import scan
 from tests.made_up import TEXTS, labelled_documents
@@ -48,9 +49,8 @@ def test_emptying_the_cache_changes_nothing(full_tagger, monkeypatch):
     tokens = scan([document.text for document in labelled_documents(100, seed=5)])
     expected = search_batch(model, tokens, record=True).record
     monkeypatch.setattr(word_cache, "_MOST_CACHED_WORDS", 60)
-    scorer = scoring.new_scorer(model.tables, 50)
-    decoder = model.decoder(0)._replace(state=scorer)
-    assert len(set(tokens.keys)) > len(scorer.cache.rows)
+    decoder = FullDecoder(word_cache.SharedWords(model.tables), 50)
+    assert len(set(tokens.keys)) > 60
     assert (search_batch(model, tokens, decoder, record=True).record == expected).all()
 
 

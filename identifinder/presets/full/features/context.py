@@ -12,19 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.kernels.jit import inlined, with_rows
-from identifinder.kernels.tables import key_of, prefetch_slot, sift
+from identifinder.kernels.jit import inlined, trailing_zeros, with_rows
+from identifinder.kernels.tables import EMPTY_KEY, key_of, prefetch_slot, sift
 from identifinder.presets.full.features import recurrence
+from identifinder.presets.full.features.recurrence import Recurrences
 from identifinder.presets.full.features.word_facts import (
     WordFacts,
-    empty_facts,
+    facts_of,
     folded_id_of,
-    folded_key_of,
     is_listed,
     kind_of,
 )
-from identifinder.presets.full.features.word_features import EDGE, KINDS, PUNCTUATION
-from identifinder.support.arrays import Indices, Keys, signed
+from identifinder.presets.full.features.word_features import KINDS, PUNCTUATION
+from identifinder.support.arrays import Counts, Indices, Keys, signed
 from identifinder.text import characters as ch
 from identifinder.text.phrases import Phrases, longest_match, pair_key
 from identifinder.text.scanner import Tokens
@@ -35,6 +35,9 @@ GROUPS = ("window shape", "window shape", "document", "name lists")
 
 # The case of a sentence: mixed; none, like its document; or alone in lower or in upper case.
 _MIXED, _LIKE_DOCUMENT, _ALONE_LOWER, _ALONE_UPPER = _CASES = range(4)
+# By whether the document uses case, and then by ``Tokens.sentence_case``.
+_CASE = np.repeat([[_LIKE_DOCUMENT], [_ALONE_LOWER]], ch.CASED + 1, axis=1)
+_CASE[:, ch.CASED], _CASE[1, ch.UPPER] = _MIXED, _ALONE_UPPER
 _LINK_PATTERNS = 2**3
 # A token's place in a listed name: whether it is the first, and whether the last.
 _PLACES = 2 * 2
@@ -42,32 +45,28 @@ _VALUES = (KINDS * KINDS, _LINK_PATTERNS, len(_CASES) * recurrence.PATTERNS)
 FIRST_ROWS = tuple(KINDS * sum(_VALUES[:block]) for block in range(BLOCKS))
 
 
-class Words(NamedTuple):
-    """The words met so far, each in one setting."""
-
-    facts: WordFacts
-    recurrences: recurrence.Recurrences
-
-
 class Context(NamedTuple):
-    """What ``fill_context`` finds for the tokens of a document."""
+    """Room for one document. Features are found only for the tokens that are chosen."""
 
-    rows: Indices  # [token, block]
+    # From ``read_document``:
     folded_keys: Keys  # [token]
-    pair_keys: Keys  # [token] with the word before, or the EDGE
-    definitions: Keys  # [token] what the word abbreviates in this document, or zero
-    phrase_keys: Keys  # [token] the word if it is a phrase, or else the pair that it starts
-    candidates: Indices  # tokens at which a phrase may start
-
-
-def empty_words(count: int) -> Words:
-    return Words(empty_facts(count), recurrence.empty_recurrences(count))
+    traits: Counts  # [token] see word_facts
+    # The choice, in order:
+    places: Indices  # [chosen] the token
+    sentences: Indices  # [chosen] in the batch
+    # From ``fill_context``:
+    rows: Indices  # [chosen, block]
+    pair_keys: Keys  # [chosen] with the word before, or the EDGE
+    definitions: Keys  # [chosen] what the word abbreviates in this document, or zero
+    phrase_keys: Keys  # [chosen] the word if it is a phrase, or else the pair that it starts
+    candidates: Indices  # those of the chosen at which a phrase may start
 
 
 def empty_context(length: int) -> Context:
     folded, pairs, definitions, phrases = np.zeros((4, length), np.uint64)
-    rows, candidates = np.zeros((length, BLOCKS), np.int32), np.zeros(length, np.int32)
-    return Context(rows, folded, pairs, definitions, phrases, candidates)
+    places, sentences, candidates = np.zeros((3, length), np.int32)
+    rows, traits = np.zeros((length, BLOCKS), np.int32), np.zeros(length, np.int64)
+    return Context(folded, traits, places, sentences, rows, pairs, definitions, phrases, candidates)
 
 
 def table_size(list_count: int) -> int:
@@ -75,20 +74,60 @@ def table_size(list_count: int) -> int:
 
 
 @inlined
+def read_document(
+    tokens: Tokens, base: int, facts: WordFacts, ids: Indices, counts: Recurrences, found: Context
+) -> bool:
+    """Take in the words ``ids``, which start at token ``base``. Is any in lower case?
+
+    The caller has ``counts`` forget them when it is done.
+    """
+    for token in range(np.uint64(len(ids))):
+        found.folded_keys[token], found.traits[token] = facts_of(facts, ids[token])
+        recurrence.prefetch_counts(counts, found.traits[token])
+    return recurrence.count_document(counts, found.traits[: len(ids)], tokens, base)
+
+
+@inlined
+def choose_sentences(found: Context, bounds: Indices, opening: int, closing: int, base: int) -> int:
+    """Choose all their tokens, and count them."""
+    for sentence in range(opening, closing):
+        for token in range(bounds[sentence], bounds[sentence + 1]):
+            index = np.uint64(token - bounds[opening])
+            found.places[index], found.sentences[index] = token - base, sentence
+    return signed(bounds[closing] - bounds[opening])
+
+
+@inlined
 def fill_context(
-    tokens: Tokens, document: int, words: Words, ids: Indices, phrases: Phrases, found: Context
+    tokens: Tokens,
+    base: int,
+    has_case: bool,
+    counts: Recurrences,
+    phrases: Phrases,
+    found: Context,
+    chosen: int,
 ) -> None:
-    """``ids`` are the words of the document."""
-    opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
-    bounds = tokens.sentence_bounds[opening : closing + 1]
-    base = signed(bounds[0])
-    has_case = recurrence.count_document(words.recurrences, words.facts, ids, tokens, base)
-    for sentence in range(closing - opening):
-        start, stop = bounds[sentence] - base, bounds[sentence + 1] - base
-        case = _case(tokens.sentence_case[opening + sentence], has_case)
-        _fill_sentence(tokens, base, start, stop, case, words, ids, found)
-    recurrence.forget_document(words.recurrences, words.facts, ids)
-    _mark_phrases(phrases, bounds, found)
+    """This runs for most tokens, so it avoids branches."""
+    rows, bounds = with_rows(found.rows, (BLOCKS,)), tokens.sentence_bounds
+    for index in range(np.uint64(chosen)):
+        token, sentence = signed(found.places[index]), np.uint64(found.sentences[index])
+        first, last = bounds[sentence] - base, bounds[sentence + np.uint64(1)] - base - 1
+        key_before, kind_before = _word(found, token - 1, first, last)
+        key_after, kind_after = _word(found, token + 1, first, last)
+        key, traits = found.folded_keys[np.uint64(token)], found.traits[np.uint64(token)]
+        kind, folded = kind_of(traits), folded_id_of(traits)
+        links = _links(tokens, base, found.traits, token, first, last)
+        case = _CASE[np.uint64(has_case), tokens.sentence_case[sentence]]
+        elsewhere = recurrence.elsewhere(counts, folded, kind)
+
+        found.definitions[index] = recurrence.definition(counts, folded, kind)
+        found.phrase_keys[index] = key_of(key) if is_listed(traits) else pair_key(key, key_after)
+        found.pair_keys[index] = pair_key(key_before, key)
+        rows[index, WINDOW] = _row(WINDOW, kind_before * KINDS + kind_after, kind)
+        rows[index, COMPOUND] = _row(COMPOUND, links, kind)
+        rows[index, DOCUMENT] = _row(DOCUMENT, case * recurrence.PATTERNS + elsewhere, kind)
+        rows[index, PHRASE] = _row(PHRASE, 0, kind)
+    _mark_phrases(phrases, bounds, base, found, chosen)
 
 
 @inlined
@@ -97,77 +136,51 @@ def _row(block: int, value: int, kind: int) -> int:
 
 
 @inlined
-def _case(sentence_case: int, document_has_case: bool) -> int:
-    if sentence_case == ch.CASED:
-        return _MIXED
-    if not document_has_case:
-        return _LIKE_DOCUMENT
-    return _ALONE_UPPER if sentence_case == ch.UPPER else _ALONE_LOWER
+def _word(found: Context, token: int, first: int, last: int) -> tuple[np.uint64, int]:
+    """The folded key and the kind. Beyond the sentence they are the EDGE's, whose kind is zero."""
+    nearest = np.uint64(min(max(token, first), last))
+    inside = signed(nearest) == token
+    key = (found.folded_keys[nearest] ^ EMPTY_KEY) * np.uint64(inside) ^ EMPTY_KEY
+    return key, kind_of(found.traits[nearest]) * inside
 
 
 @inlined
-def _fill_sentence(
-    tokens: Tokens,
-    base: int,
-    start: int,
-    stop: int,
-    case: int,
-    words: Words,
-    ids: Indices,
-    found: Context,
+def _links(tokens: Tokens, base: int, traits: Counts, token: int, first: int, last: int) -> int:
+    """A bit for the token before, for this one and for the next, if it links two words.
+
+    That is a mark that touches a word on each side. A tokenised corpus has lost all other spacing.
+    """
+    touching = links = 0
+    for offset in range(-2, 2):
+        left = np.uint64(base + min(max(token + offset, first), last))
+        right = np.uint64(base + min(max(token + offset + 1, first), last))
+        touching = touching << 1 | (tokens.ends[left] == tokens.starts[right])
+    while touching & touching >> 1:
+        bit = trailing_zeros(touching & touching >> 1)
+        mark, touching = token + 1 - bit, touching & ~(1 << bit)
+        initial = tokens.characters[tokens.codes[tokens.starts[base + mark + 1]], ch.KIND]
+        if kind_of(traits[mark]) == PUNCTUATION and kind_of(traits[mark - 1]) != PUNCTUATION:
+            links |= (initial & ch.ALPHANUMERIC != 0) << bit
+    return links
+
+
+@inlined
+def _mark_phrases(
+    phrases: Phrases, bounds: Indices, base: int, found: Context, chosen: int
 ) -> None:
-    """All but the name lists. This runs for every token, so it avoids branches."""
-    rows, facts = with_rows(found.rows, (BLOCKS,)), words.facts
-    word, kind_before, links = signed(ids[start]), EDGE, 0
-    pair = pair_key(folded_key_of(facts, EDGE), folded_key_of(facts, word))
-    for place in range(np.uint64(start), np.uint64(stop)):
-        token = signed(place)
-        # The EDGE is word zero.
-        following = ids[np.uint64(min(token + 1, stop - 1))] * (token + 1 < stop)
-        kind, kind_after = kind_of(facts, word), kind_of(facts, following)
-        key, folded = folded_key_of(facts, word), folded_id_of(facts, word)
-        next_pair = pair_key(key, folded_key_of(facts, following))
-        next_links = token + 2 < stop and _is_link(tokens, base + token + 1, kind, kind_after)
-        links = (links << 1 | next_links) & (_LINK_PATTERNS - 1)
-        elsewhere = recurrence.elsewhere(words.recurrences, folded, kind)
-
-        found.definitions[place] = recurrence.definition(words.recurrences, folded, kind)
-        found.phrase_keys[place] = key_of(key) if is_listed(facts, word) else next_pair
-        found.folded_keys[place], found.pair_keys[place] = key, pair
-        rows[place, WINDOW] = _row(WINDOW, kind_before * KINDS + kind_after, kind)
-        rows[place, COMPOUND] = _row(COMPOUND, links, kind)
-        rows[place, DOCUMENT] = _row(DOCUMENT, case * recurrence.PATTERNS + elsewhere, kind)
-        rows[place, PHRASE] = _row(PHRASE, 0, kind)
-        word, kind_before, pair = following, kind, next_pair
-
-
-@inlined
-def _is_link(tokens: Tokens, token: int, kind_before: int, kind: int) -> bool:
-    """A mark that touches a word on each side. A tokenised corpus has lost all other spacing."""
-    gap_before = tokens.starts[np.uint64(token)] - tokens.ends[np.uint64(token - 1)]
-    following = tokens.starts[np.uint64(token + 1)]
-    if gap_before + following != tokens.ends[np.uint64(token)]:
-        return False
-    word_follows = tokens.characters[tokens.codes[following], ch.KIND] & ch.ALPHANUMERIC != 0
-    return bool(kind == PUNCTUATION and kind_before != PUNCTUATION and word_follows)
-
-
-@inlined
-def _mark_phrases(phrases: Phrases, bounds: Indices, found: Context) -> None:
     """Move the tokens of each leftmost, longest listed name to their list's rows."""
-    base, free, sentence = signed(bounds[0]), 0, 0
-    count = sift(phrases.sieve, found.phrase_keys[: bounds[-1] - base], found.candidates)
+    free, count = 0, np.uint64(sift(phrases.sieve, found.phrase_keys[:chosen], found.candidates))
     for candidate in range(count):
-        first = signed(found.candidates[candidate])
-        prefetch_slot(phrases.table, key_of(found.folded_keys[first]))
-        prefetch_slot(phrases.table, found.phrase_keys[first])
+        index = np.uint64(found.candidates[candidate])
+        prefetch_slot(phrases.table, key_of(found.folded_keys[np.uint64(found.places[index])]))
+        prefetch_slot(phrases.table, found.phrase_keys[index])
     for candidate in range(count):
-        first = signed(found.candidates[candidate])
-        while bounds[sentence] - base <= first:
-            sentence += 1
+        opening = signed(found.candidates[candidate])
+        first = signed(found.places[opening])
         if first >= free:
-            sentence_end = bounds[sentence] - base
+            sentence_end = bounds[found.sentences[opening] + 1] - base
             free, name_list = longest_match(phrases, found.folded_keys, first, sentence_end)
-            for token in range(first, free):
+            for inner in range(opening, min(opening + free - first, chosen)):
+                token = found.places[inner]
                 place = 2 * (token == first) + (token == free - 1)
-                found.rows[token, PHRASE] += (name_list * _PLACES + place) * KINDS
+                found.rows[inner, PHRASE] += (name_list * _PLACES + place) * KINDS * (token < free)

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder.kernels.jit import kernel
+from identifinder.kernels.packing import pack
 from identifinder.kernels.tables import distinct, mix_all
-from identifinder.presets.full.features import context, word_facts
+from identifinder.presets.full.features import context, recurrence, word_facts
 from identifinder.presets.full.features.vectors import casing
+from identifinder.presets.full.features.word_facts import WordFacts
 from identifinder.presets.full.features.word_features import (
     CASELESS,
     EDGE,
@@ -77,11 +79,11 @@ def extract(tokens: Tokens, knowledge: Knowledge, phrases: Phrases) -> Features:
         tokens.codes, tokens.characters, starts, ends, settings, knowledge, spelling_buffer(), words
     )
 
-    met = context.empty_words(size)
+    met, counts = word_facts.empty_facts(size), recurrence.empty_recurrences(size)
     _note_words(words, distinct(words.folded_keys)[0], phrases, met)
     views = [context.empty_context(count), context.empty_context(count)]
     for view, viewed in enumerate((tokens, without_case(tokens))):
-        _fill_contexts(viewed, met, word_ids[view], phrases, views[view])
+        _fill_contexts(pack(viewed), met, counts, word_ids[view], phrases, views[view])
     rows = np.stack([view.rows for view in views])
     return Features(
         words, settings, word_ids, rows, views[AS_WRITTEN].pair_keys, views[AS_WRITTEN].definitions
@@ -125,33 +127,39 @@ def _describe_words(
 
 
 @kernel
-def _note_words(
-    words: WordFeatures, folded_ids: Indices, phrases: Phrases, met: context.Words
-) -> None:
+def _note_words(words: WordFeatures, folded_ids: Indices, phrases: Phrases, met: WordFacts) -> None:
     for word in range(len(folded_ids)):
         word_facts.note_word(
-            met.facts, word, words.kinds[word], words.folded_keys[word], folded_ids[word], phrases
+            met, word, words.kinds[word], words.folded_keys[word], folded_ids[word], phrases
         )
 
 
 @kernel
 def _fill_contexts(
     tokens: Tokens,
-    words: context.Words,
+    facts: WordFacts,
+    counts: recurrence.Recurrences,
     word_ids: Indices,
     phrases: Phrases,
     found: context.Context,
 ) -> None:
     bounds = tokens.sentence_bounds
     for document in range(len(tokens.document_bounds) - 1):
-        opening, closing = tokens.document_bounds[document], tokens.document_bounds[document + 1]
-        first, stop = bounds[opening], bounds[closing]
+        opening = signed(tokens.document_bounds[document])
+        closing = signed(tokens.document_bounds[document + 1])
+        base, stop = signed(bounds[opening]), bounds[closing]
         part = context.Context(
-            found.rows[first:],
             found.folded_keys,
-            found.pair_keys[first:],
-            found.definitions[first:],
+            found.traits,
+            found.places,
+            found.sentences,
+            found.rows[base:],
+            found.pair_keys[base:],
+            found.definitions[base:],
             found.phrase_keys,
             found.candidates,
         )
-        context.fill_context(tokens, document, words, word_ids[first:stop], phrases, part)
+        has_case = context.read_document(tokens, base, facts, word_ids[base:stop], counts, part)
+        chosen = context.choose_sentences(part, bounds, opening, closing, base)
+        context.fill_context(tokens, base, has_case, counts, phrases, part, chosen)
+        recurrence.forget_document(counts, part.traits[:chosen])

@@ -5,7 +5,7 @@ import numpy as np
 from identifinder.kernels import lanes
 from identifinder.kernels.jit import inlined, with_rows
 from identifinder.kernels.tables import key_of, mix
-from identifinder.presets.full.features.word_facts import WordFacts, folded_id_of, kind_of
+from identifinder.presets.full.features.word_facts import folded_id_of, kind_of
 from identifinder.presets.full.features.word_features import (
     ALL_CAPITALS,
     CAPITALISED,
@@ -15,7 +15,7 @@ from identifinder.presets.full.features.word_features import (
     PUNCTUATION,
     SMALL,
 )
-from identifinder.support.arrays import Counts, Indices
+from identifinder.support.arrays import Counts
 from identifinder.text import characters as ch
 from identifinder.text.scanner import Tokens
 
@@ -45,38 +45,39 @@ def empty_recurrences(count: int) -> Recurrences:
 
 
 @inlined
-def count_document(
-    table: Recurrences, facts: WordFacts, ids: Indices, tokens: Tokens, first: int
-) -> bool:
-    """Count the words ``ids``, which start at token ``first``. Is any in lower case?"""
+def count_document(table: Recurrences, traits: Counts, tokens: Tokens, first: int) -> bool:
+    """Count the words with these traits, which start at token ``first``. Is any in lower case?"""
     table = with_rows(table, _ROW)
-    for token in range(np.uint64(len(ids))):
-        lanes.prefetch(table, (folded_id_of(facts, ids[token]), 0))
     has_case, before = False, EDGE
-    for token in range(len(ids)):
-        word = ids[np.uint64(token)]
-        kind, folded = kind_of(facts, word), folded_id_of(facts, word)
-        table[folded, _COUNTS] += _ONE_TOKEN[kind]
+    for token in range(len(traits)):
+        word = traits[np.uint64(token)]
+        kind, folded = kind_of(word), folded_id_of(word)
+        table[folded, _COUNTS] += _ONE_TOKEN[np.uint64(kind)]
         has_case |= kind == SMALL
         may_define = _MAY_DEFINE >> (before * KINDS + kind) & 1
-        if may_define and 1 < token < len(ids) - 1 and not table[folded, _DEFINITION]:
+        if may_define and 1 < token < len(traits) - 1 and not table[folded, _DEFINITION]:
             table[folded, _DEFINITION] = _defined_here(tokens, first + token)
         before = kind
     return has_case
 
 
 @inlined
-def forget_document(table: Recurrences, facts: WordFacts, ids: Indices) -> None:
+def prefetch_counts(table: Recurrences, traits: int) -> None:
+    lanes.prefetch(with_rows(table, _ROW), (folded_id_of(traits), 0))
+
+
+@inlined
+def forget_document(table: Recurrences, traits: Counts) -> None:
     table = with_rows(table, _ROW)
-    for token in range(np.uint64(len(ids))):
-        folded = folded_id_of(facts, ids[token])
+    for token in range(np.uint64(len(traits))):
+        folded = folded_id_of(traits[token])
         table[folded, _COUNTS] = table[folded, _DEFINITION] = 0
 
 
 @inlined
 def elsewhere(table: Recurrences, folded: np.uint64, kind: int) -> int:
     """A word's other tokens: none, one or more; any with a capital; any in lower case."""
-    others = with_rows(table, _ROW)[folded, _COUNTS] - _ONE_TOKEN[kind]
+    others = with_rows(table, _ROW)[folded, _COUNTS] - _ONE_TOKEN[np.uint64(kind)]
     how_many = min(others & _FIELD, 2)
     with_capital, in_lower_case = (
         others >> _WITH_CAPITAL & _FIELD != 0,
@@ -97,7 +98,8 @@ def _defined_here(tokens: Tokens, token: int) -> np.uint64:
     """For "TS" in "Turner syndrome (TS)", a key of "rome", which tells its class. Else zero."""
     codes, table = tokens.codes, tokens.characters
     closing = codes[tokens.starts[token + 1]]
-    if codes[tokens.starts[token - 1]] != ord("(") or closing not in (ord(")"), ord(";"), ord(",")):
+    closes = (closing == ord(")")) | (closing == ord(";")) | (closing == ord(","))
+    if codes[tokens.starts[token - 1]] != ord("(") or not closes:
         return np.uint64(0)
     if not table[codes[tokens.starts[token]], ch.KIND] & ch.UPPER:
         return np.uint64(0)

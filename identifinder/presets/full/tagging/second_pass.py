@@ -16,7 +16,7 @@ from identifinder.decoding.lattice import CLOSE, CONTINUE, NOT_A_NAME, OPEN
 from identifinder.decoding.search import CLASS, FIRST, STOP, Search
 from identifinder.kernels.jit import inlined, subroutine
 from identifinder.kernels.tables import EMPTY_KEY, MISSING, empty_table, find, intern, mix
-from identifinder.support.arrays import Bytes, Indices, Keys, Scores, signed
+from identifinder.support.arrays import Bytes, Indices, Keys, Mask, Scores, signed
 from identifinder.text.scanner import Tokens
 
 # The bonus from many sure votes, in the units of the lattice.
@@ -74,11 +74,11 @@ def empty_poll(longest_document: int, class_count: int) -> Poll:
 
 @subroutine
 def find_mentions(
-    poll: Poll, tokens: Tokens, document: int, search: Search, first: int, stop: int
+    poll: Poll, tokens: Tokens, document: int, search: Search, scored: Mask, first: int, stop: int
 ) -> int:
     """List the mentions of ``search.names[first:stop]``, and mark those whose scores count.
 
-    Returns how many there are, or zero if all of them agree.
+    Returns how many there are, or zero if all of them agree. ``scored`` is as in ``Scorer``.
     """
     names, bounds = search.names[first:stop], tokens.sentence_bounds
     # A short document takes only the start of each table, which is quick to clear.
@@ -89,7 +89,7 @@ def find_mentions(
     _index_names(poll, table, lengths, tokens, names)
     sentence = signed(tokens.document_bounds[document])
     token, end = signed(bounds[sentence]), signed(bounds[tokens.document_bounds[document + 1]])
-    count = name = 0
+    base, count, name = token, 0, 0
     while True:
         limit = signed(names[name, FIRST]) if name < len(names) else end
         while token < limit and not lengths[_slot(lengths, tokens.keys[np.uint64(token)])]:
@@ -110,17 +110,27 @@ def find_mentions(
         if reach > token:
             mention = poll.mentions[count]
             mention[SENTENCE], mention[FIRST], mention[STOP] = sentence, token, reach
-            mention[CLASS] = name_class
+            mention[CLASS], mention[COUNTS] = name_class, True
+            for inner in range(token, reach if name_class == NOT_A_NAME else token):
+                mention[COUNTS] &= scored[inner - base]
             _register(poll, table, tokens, mention)
             count += 1
         token = max(reach, token + 1)
 
 
 @subroutine
-def cast_votes(poll: Poll, count: int, number: int, tokens: Tokens, search: Search) -> None:
-    """``search.lattice`` holds the sentence of this one of ``count`` mentions."""
+def cast_votes(
+    poll: Poll,
+    count: int,
+    number: int,
+    tokens: Tokens,
+    search: Search,
+    emissions: Scores,
+    origin: int,
+) -> None:
+    """For this one of ``count`` mentions. Row 0 of ``emissions`` is token ``origin``."""
     mention, scores = poll.mentions[number], poll.scores[number]
-    _score_span(poll.mentions[:count], number, tokens, search, scores)
+    _score_span(poll.mentions[:count], number, tokens, search, emissions, origin, scores)
     total = _total_odds(scores)
     for ballot in range(len(_WEIGHTS)):
         name = mention[_NAMES + ballot]
@@ -217,9 +227,9 @@ def _mark_disputes(poll: Poll, count: int) -> bool:
     disputed = False
     for number in range(count):
         mention = poll.mentions[number]
-        own = mention[_NAMES + _WHOLE]
+        own, is_scored = mention[_NAMES + _WHOLE], mention[COUNTS] != 0
         mention[COUNTS] = False
-        if mention[CLASS] == NOT_A_NAME and not _outvoted(poll, own):
+        if mention[CLASS] == NOT_A_NAME and not (is_scored and _outvoted(poll, own)):
             # It cannot be moved, and its vote is taken as sure.
             poll.votes[own, NOT_A_NAME] += 1
             continue
@@ -244,15 +254,17 @@ def _is_disputed(poll: Poll, name: int) -> bool:
 
 @inlined
 def _score_span(
-    mentions: Indices, number: int, tokens: Tokens, search: Search, scores: Scores
+    mentions: Indices,
+    number: int,
+    tokens: Tokens,
+    search: Search,
+    emissions: Scores,
+    origin: int,
+    scores: Scores,
 ) -> None:
     """The first pass's path with this span in each class, less the best of them."""
-    emissions, switches, mention = (
-        search.lattice.emissions,
-        search.lattice.switches,
-        mentions[number],
-    )
-    origin = tokens.sentence_bounds[mention[SENTENCE]]
+    switches, mention = search.lattice.switches, mentions[number]
+    inside = mention[FIRST] > tokens.sentence_bounds[mention[SENTENCE]]
     first, stop = mention[FIRST] - origin, mention[STOP] - origin
     ends_sentence = mention[STOP] == tokens.sentence_bounds[mention[SENTENCE] + 1]
     before = after = NOT_A_NAME
@@ -263,11 +275,11 @@ def _score_span(
     best = -np.inf
     for own in range(len(scores)):
         score = 0.0
-        if first and own == before == NOT_A_NAME:
+        if inside and own == before == NOT_A_NAME:
             score += emissions[first, CONTINUE, own]
         else:
             score += emissions[first, OPEN, own] + search.bias[own]
-            if first:
+            if inside:
                 score += emissions[first - 1, CLOSE, before] + switches[0, before, own]
         for token in range(first + 1, stop):
             score += emissions[token, CONTINUE, own]

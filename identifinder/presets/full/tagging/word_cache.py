@@ -1,9 +1,12 @@
-"""The words that a thread has met, each with the sum of all that depends on it alone.
+"""The words that a model has met, each with the sum of all that depends on it alone.
+
+Threads share them, and a full cache gives way to an empty one. Neither changes a result.
 
 A new word reads from tables far larger than the processor's cache. So new words are taken in
 groups, one stage at a time, and each stage sets on its way the memory that the next will need.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +14,26 @@ import numpy as np
 from identifinder.decoding.lattice import MOVES
 from identifinder.kernels import lanes
 from identifinder.kernels.jit import inlined, trailing_zeros, with_rows
+from identifinder.kernels.packing import pack
+from identifinder.kernels.sharing import (
+    empty_shared_table,
+    find_at_once,
+    find_shared,
+    next_number,
+    prefetch_shared,
+    share,
+)
 from identifinder.kernels.tables import (
     EMPTY_KEY,
     MISSING,
+    clear_start,
     empty_table,
     find,
     intern,
     mix,
     prefetch_slot,
 )
-from identifinder.presets.full.features import context, word_facts
+from identifinder.presets.full.features import word_facts
 from identifinder.presets.full.features.knowledge import prefetch_entry, prefetch_word
 from identifinder.presets.full.features.vectors import casing, prefetch_vector, project, unpack_into
 from identifinder.presets.full.features.word_features import (
@@ -33,6 +46,7 @@ from identifinder.presets.full.features.word_features import (
     TEMPLATES,
     describe_word,
 )
+from identifinder.presets.full.tagging import skipping
 from identifinder.presets.full.weights import LARGEST, UNIT, Tables
 from identifinder.support.arrays import (
     Codes,
@@ -52,48 +66,65 @@ from identifinder.text.words import spelling_buffer
 _POSITIONS, _MOVES, _TEMPLATES = len(OFFSETS), len(MOVES), len(TEMPLATES)
 _CACHE_BYTES = 64 << 20
 _MOST_CACHED_WORDS = 1 << 18
-_GROUP = 8
-_AHEAD = 16  # tokens
-# Entries of ``WordCache.sizes``.
-_WORDS, _FOLDED_WORDS = range(2)
-# Columns of ``WordCache.waiting``, and of ``WordCache.described``.
-_START, _END, _SETTING = range(3)
-_KIND, _ENTRY = range(2)
+_GROUP = 16
+# Added to a token's key for each step of its setting, which the lowest bits then tell.
+_SETTING_STEP = np.uint64((1 << 61) + 1)
+# Columns of ``Lookup.waiting``, and of ``Lookup.described``.
+_TOKEN, _WORD = range(2)
+_KIND, _ENTRY, _SETTING = range(3)
 
 
 class WordCache(NamedTuple):
-    """It is emptied when full."""
-
-    table: Keys  # from a token's key and setting to its word
-    folded_table: Keys
-    sizes: Indices
+    table: Keys  # from a token's key and setting to its word; see kernels.sharing
+    folded_table: Keys  # from a folded key to the first word that had it
+    size: Counts
     rows: FixedPoint  # [word, position, move, class]
-    words: context.Words
-    # For the document in hand:
+    facts: word_facts.WordFacts
+
+
+class SharedWords:
+    """A model's caches, by their capacity: only a document of unusual length needs a second."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self.latest: dict[int, WordCache] = {}
+        self._row = (_POSITIONS, _MOVES, tables.switches.shape[1])
+
+    def capacity_for(self, longest_document: int) -> int:
+        usual = min(_CACHE_BYTES // (2 * math.prod(self._row)), _MOST_CACHED_WORDS)
+        return usual if longest_document < usual else 1 + (1 << longest_document.bit_length())
+
+    def new_cache(self, capacity: int) -> WordCache:
+        """Packed. Its memory is taken up only as it fills."""
+        table, folded_table = empty_shared_table(capacity), empty_shared_table(capacity)
+        rows, size = aligned_zeros((capacity, *self._row), np.int16), np.zeros(1, np.int64)
+        return pack(WordCache(table, folded_table, size, rows, word_facts.empty_facts(capacity)))
+
+
+class Lookup(NamedTuple):
+    """One thread's room to find the words of a document."""
+
     ids: Indices  # [token]
+    keys: Keys  # [token] with its setting
+    missed: Indices  # tokens whose word was not found at once
+    new_words: Keys  # a table from such a key to its word, until that is shared
     waiting: Indices  # [new word, column]
     # For the group of new words in hand:
     described: Counts  # [word, column]
     folded_keys: Keys  # [word]
-    keys: Keys  # [word, template]
+    features: Keys  # [word, template]
     spelling: Codes
     vector: Scores
 
 
-def empty_cache(tables: Tables, longest_document: int) -> WordCache:
-    shape = (_POSITIONS, _MOVES, tables.switches.shape[1])
-    size = max(
-        min(_CACHE_BYTES // (2 * int(np.prod(shape))), _MOST_CACHED_WORDS), longest_document + 1
-    )
-    return WordCache(
-        empty_table(size),
-        empty_table(size),
-        np.zeros(2, np.int32),
-        aligned_zeros((size, *shape), np.int16),
-        context.empty_words(size),
+def empty_lookup(tables: Tables, longest_document: int) -> Lookup:
+    return Lookup(
         np.zeros(longest_document, np.int32),
-        np.zeros((longest_document + 1, 3), np.int32),
-        np.zeros((_GROUP, 2), np.int64),
+        np.zeros(longest_document, np.uint64),
+        np.zeros(longest_document, np.int32),
+        empty_table(longest_document),
+        np.zeros((longest_document + 1, 2), np.int32),
+        np.zeros((_GROUP, 3), np.int64),
         np.zeros(_GROUP, np.uint64),
         np.zeros((_GROUP, _TEMPLATES), np.uint64),
         spelling_buffer(),
@@ -103,88 +134,113 @@ def empty_cache(tables: Tables, longest_document: int) -> WordCache:
 
 @inlined
 def look_up_words(
-    tables: Tables, cache: WordCache, tokens: Tokens, opening: int, closing: int
-) -> None:
-    """Fill ``cache.ids`` for the document of sentences ``opening`` to ``closing``."""
-    bounds, keys, table = tokens.sentence_bounds, tokens.keys, cache.table
-    base, last = np.uint64(bounds[opening]), np.uint64(len(keys) - 1)
-    if cache.sizes[_WORDS] + bounds[closing] - bounds[opening] > len(cache.rows):
-        for slot in range(len(table)):
-            table[slot, 1] = cache.folded_table[slot, 1] = 0
-        cache.sizes[_WORDS] = cache.sizes[_FOLDED_WORDS] = 0
-    known = count = signed(cache.sizes[_WORDS])
-    if count == 0:
-        _wait(cache, 0, 0, 0, INSIDE)  # the EDGE
+    tables: Tables, cache: WordCache, lookup: Lookup, tokens: Tokens, opening: int, closing: int
+) -> bool:
+    """Fill ``lookup.ids`` for sentences ``opening`` to ``closing``. False: the cache is full."""
+    base, keys, ids = signed(tokens.sentence_bounds[opening]), lookup.keys, lookup.ids
+    _add_settings(tokens, opening, closing, keys)
+    size = np.uint64(tokens.sentence_bounds[closing] - base)
+    # Apart from the next loop, whose stores would wait for each of these reads in turn.
+    for token in range(size):
+        ids[token] = find_at_once(cache.table, keys[token])
+    missed = count = 0
+    for token in range(size):
+        lookup.missed[np.uint64(missed)] = token
+        missed += ids[token] == 0
+    if cache.size[0] == 0:
+        lookup.waiting[0, _TOKEN], lookup.waiting[0, _WORD] = MISSING, next_number(cache.size)
         count = 1
-    for sentence in range(opening, closing):
-        coming = bounds[min(sentence + 2, closing - 1)]
-        lanes.prefetch(tokens.codes, tokens.starts[coming])
-        usual = INSIDE if tokens.sentence_case[sentence] == ch.CASED else CASELESS
-        setting = SENTENCE_INITIAL if usual == INSIDE else CASELESS
-        for token in range(np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])):
-            prefetch_slot(table, mix(keys[min(token + np.uint64(_AHEAD), last)], usual))
-            word = cache.ids[token - base] = intern(table, mix(keys[token], setting), count)
-            word_facts.prefetch_facts(cache.words.facts, word)
-            if word == count:
-                _wait(cache, count - known, tokens.starts[token], tokens.ends[token], setting)
-                count += 1
-            if (
-                setting == SENTENCE_INITIAL
-                and kind_at(tokens.codes, tokens.characters, tokens.starts[token]) & ch.ALPHANUMERIC
-            ):
-                setting = INSIDE
-    for first in range(0, count - known, _GROUP):
-        waiting = cache.waiting[first : min(first + _GROUP, count - known)]
-        _add_words(tables, cache, tokens.codes, tokens.characters, waiting)
+    new_words = lookup.new_words[: clear_start(lookup.new_words, missed)]
+    for index in range(missed):
+        place = np.uint64(lookup.missed[index])
+        word = find_shared(cache.table, keys[place])
+        if not word:
+            word = find(new_words, keys[place])
+        if word == MISSING:
+            word = next_number(cache.size)
+            if word >= len(cache.rows):
+                return False
+            intern(new_words, keys[place], word)
+            lookup.waiting[count, _TOKEN], lookup.waiting[count, _WORD] = place, word
+            count += 1
+        ids[place] = word
+    for first in range(0, count, _GROUP):
+        waiting = lookup.waiting[first : min(first + _GROUP, count)]
+        _add_words(tables, cache, lookup, tokens, base, waiting)
+    return True
 
 
 @inlined
-def _wait(cache: WordCache, place: int, start: int, end: int, setting: int) -> None:
-    row = cache.waiting[place]
-    row[_START], row[_END], row[_SETTING] = start, end, setting
+def _add_settings(tokens: Tokens, opening: int, closing: int, keys: Keys) -> None:
+    bounds = tokens.sentence_bounds
+    base, stop = np.uint64(bounds[opening]), np.uint64(bounds[closing])
+    for token in range(base, stop):
+        keys[token - base] = tokens.keys[token] + np.uint64(INSIDE) * _SETTING_STEP
+    for sentence in range(opening, closing):
+        has_case = tokens.sentence_case[sentence] == ch.CASED
+        step = np.uint64(SENTENCE_INITIAL if has_case else CASELESS) * _SETTING_STEP
+        for token in range(np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])):
+            keys[token - base] = tokens.keys[token] + step
+            kind = kind_at(tokens.codes, tokens.characters, signed(tokens.starts[token]))
+            if has_case and kind & ch.ALPHANUMERIC:
+                break
+
+
+@inlined
+def _span(tokens: Tokens, base: int, token: int) -> tuple[int, int]:
+    """No token stands for the EDGE, whose span is empty."""
+    if token == MISSING:
+        return 0, 0
+    return signed(tokens.starts[base + token]), signed(tokens.ends[base + token])
 
 
 @inlined
 def _add_words(
-    tables: Tables, cache: WordCache, codes: Codes, characters: Codes, waiting: Indices
+    tables: Tables, cache: WordCache, lookup: Lookup, tokens: Tokens, base: int, waiting: Indices
 ) -> None:
-    count, first, knowledge = np.uint64(len(waiting)), signed(cache.sizes[_WORDS]), tables.knowledge
-    keys, described, folded_keys = (
-        with_rows(cache.keys, (_TEMPLATES,)),
-        cache.described,
-        cache.folded_keys,
-    )
+    codes, characters, knowledge = tokens.codes, tokens.characters, tables.knowledge
+    count, described, folded_keys = np.uint64(len(waiting)), lookup.described, lookup.folded_keys
+    keys = with_rows(lookup.features, (_TEMPLATES,))
     for new in range(count):
         # Only a guess at the folded key, since marks are not composed.
+        start, end = _span(tokens, base, waiting[new, _TOKEN])
         key = EMPTY_KEY
-        for position in range(np.uint64(waiting[new, _START]), np.uint64(waiting[new, _END])):
+        for position in range(np.uint64(start), np.uint64(end)):
             key = mix(key, characters[codes[position], ch.FOLDED])
         folded_keys[new] = key
         prefetch_word(knowledge.lexicon, knowledge.buckets, key)
-        prefetch_slot(cache.folded_table, key)
+        prefetch_shared(cache.folded_table, key)
     for new in range(count):
         prefetch_entry(knowledge.lexicon, folded_keys[new])
     for new in range(count):
-        start, end, setting = waiting[new, _START], waiting[new, _END], waiting[new, _SETTING]
+        token, setting = waiting[new, _TOKEN], INSIDE
+        start, end = _span(tokens, base, token)
+        if token != MISSING:
+            setting = signed(lookup.keys[token] - tokens.keys[base + token]) & 3
         described[new, _KIND], described[new, _ENTRY], folded_keys[new] = describe_word(
-            codes, characters, start, end, setting, knowledge, cache.spelling, keys[new]
+            codes, characters, start, end, setting, knowledge, lookup.spelling, keys[new]
         )
+        described[new, _SETTING] = setting
         prefetch_vector(knowledge.lexicon, max(described[new, _ENTRY], 0))
         for template in range(np.uint64(_TEMPLATES)):
             prefetch_slot(tables.features, keys[new, template])
     for new in range(count):
-        word, kind, folded = first + signed(new), described[new, _KIND], folded_keys[new]
+        word, kind, folded = signed(waiting[new, _WORD]), described[new, _KIND], folded_keys[new]
         _find_features(tables, keys[new])
-        word_casing = casing(kind, waiting[new, _SETTING])
+        word_casing = casing(kind, described[new, _SETTING])
         _start_from_vector(
-            tables, described[new, _ENTRY], word_casing, cache.vector, cache.rows[word]
+            tables, described[new, _ENTRY], word_casing, lookup.vector, cache.rows[word]
         )
-        folded_id = intern(cache.folded_table, folded, cache.sizes[_FOLDED_WORDS])
-        cache.sizes[_FOLDED_WORDS] += folded_id == cache.sizes[_FOLDED_WORDS]
-        word_facts.note_word(cache.words.facts, word, kind, folded, folded_id, tables.phrases)
+        folded_id = share(cache.folded_table, folded, word) if word else 0
+        word_facts.note_word(cache.facts, word, kind, folded, folded_id, tables.phrases)
     for new in range(count):
-        _add_features(tables.weights.feature_rows, keys[new], cache.rows[first + signed(new)])
-    cache.sizes[_WORDS] += len(waiting)
+        word = signed(waiting[new, _WORD])
+        _add_features(tables.weights.feature_rows, keys[new], cache.rows[word])
+        lift = skipping.lift(cache.rows[word], described[new, _KIND], len(tables.switches))
+        word_facts.note_lift(cache.facts, word, lift)
+    for new in range(count):
+        if waiting[new, _TOKEN] != MISSING:
+            share(cache.table, lookup.keys[waiting[new, _TOKEN]], signed(waiting[new, _WORD]))
 
 
 @inlined
