@@ -44,9 +44,14 @@ def accuracy(arguments: argparse.Namespace) -> None:
     rows = []
     for name, (language, labels) in OTHER_CORPORA.items():
         gold = corpora.relabel(corpora.load(name, arguments.split), dict.fromkeys(labels, "DATE"))
-        found = [Document(d.text, [e for e in find(d.text, language) if e.label in LABELS[:2]]) for d in gold]
+        found = [
+            Document(d.text, [e for e in find(d.text, language) if e.label in LABELS[:2]])
+            for d in gold
+        ]
         right = list(_touching(found, gold, lambda _: True, arguments.errors))
-        met = list(_touching(gold, found, lambda e: any(map(str.isdigit, e.text)), arguments.errors))
+        met = list(
+            _touching(gold, found, lambda e: any(map(str.isdigit, e.text)), arguments.errors)
+        )
         rows.append([f"`{name}`", language, _share(right), _share(met)])
     header = ["Corpus", "Language", "Precision", "Recall of those with a digit"]
     print_table("Dates and times, by overlap", header, rows)

@@ -12,6 +12,7 @@ from identifinder.kernels.tables import sieve_of, table_of
 from identifinder.quantities import DATA, LABELS, Language
 from identifinder.quantities.matching import END, LABEL, NONE, START, Automaton, find_matches
 from identifinder.quantities.merging import SOURCE, Merger, merge
+from identifinder.quantities.reading import Alphabet
 from identifinder.support.arrays import Doubles, Indices, Keys
 from identifinder.text.repair import in_text
 from identifinder.text.scanner import Tokens, is_segmented, scan
@@ -37,22 +38,26 @@ def find(text: str, language: Language = "en") -> list[Entity]:
 @cache
 def automaton_of(language: Language) -> Automaton:
     with np.load(DATA / f"{language}.npz") as stored:
+        characters = stored["characters"] ^ np.arange(0x10000, dtype=np.uint32)
         openers = _first_keys(stored["openers"].tobytes().decode())
         return Automaton(
-            characters=stored["characters"] ^ np.arange(0x10000, dtype=np.uint32),
-            words=table_of(stored["keys"], stored["rows"]),
+            Alphabet(characters, table_of(stored["keys"], stored["rows"]), stored["classes"]),
             openers=sieve_of(np.resize(openers, _SIEVE_KEYS)),
-            **{name: stored[name] for name in ("classes", "gaps", "moves", "accepts", "rules")},
+            **{name: stored[name] for name in ("gaps", "moves", "verdicts", "rules")},
         )
 
 
 def matches_in(automaton: Automaton, tokens: Tokens) -> Indices:
     """``[match, (start, end, label, is sure)]``, with offsets into ``tokens.codes``."""
-    matches = np.empty((len(tokens.codes), 4), np.int32)
-    count = find_matches(
-        pack(automaton), tokens.codes, tokens.starts, tokens.ends, tokens.keys, matches
-    )
-    return matches[:count]
+    # Room for the most that there could be would cost more to map than the search takes.
+    count = len(tokens.keys) // 16
+    while True:
+        matches = np.empty((count + 1, 4), np.int32)
+        count = find_matches(
+            pack(automaton), tokens.codes, tokens.starts, tokens.ends, tokens.keys, matches
+        )
+        if count < len(matches):
+            return matches[:count]
 
 
 class Quantities:
@@ -80,7 +85,7 @@ class Quantities:
         return spans[:, :SOURCE], sure
 
     def merger(self, room: int) -> Merger:
-        return Merger(self.automaton.characters, self._classes, np.empty((room, 5), np.int32))
+        return Merger(self.automaton.alphabet, self._classes, np.empty((room, 5), np.int32))
 
 
 class ShortTexts:

@@ -12,7 +12,8 @@ from identifinder.decoding.search import CLASS, DOCUMENT, FIRST, STOP
 from identifinder.kernels.jit import inlined, kernel
 from identifinder.quantities.atoms import UPPER
 from identifinder.quantities.matching import END, IS_SURE, LABEL, NONE, START
-from identifinder.support.arrays import Codes, Indices, signed
+from identifinder.quantities.reading import Alphabet, kind_at
+from identifinder.support.arrays import Indices, signed
 from identifinder.text.scanner import Tokens
 
 # Spans have the columns of a search's names, but FIRST and STOP are offsets into the codes. The
@@ -22,7 +23,7 @@ SURE_RULE, OTHER_RULE = -1, -2
 
 
 class Merger(NamedTuple):
-    characters: Codes  # as in Automaton
+    alphabet: Alphabet
     classes: Indices  # the tagger's class for each of the rules' labels
     spans: Indices  # [span, column]
 
@@ -83,9 +84,9 @@ def _keep(
     """Add the part of a name from ``free`` to ``limit``. A cut edge moves to the next letter."""
     low, high = _place(tokens, names, name)
     start, end = max(low, free), min(high, limit)
-    while low < start < end and not _is_letter(merger, tokens.codes[start]):
+    while low < start < end and kind_at(merger.alphabet, tokens.codes, start) > UPPER:
         start += 1
-    while start < end < high and not _is_letter(merger, tokens.codes[end - 1]):
+    while start < end < high and kind_at(merger.alphabet, tokens.codes, end - 1) > UPPER:
         end -= 1
     if start >= end:
         return count
@@ -99,8 +100,3 @@ def _put(
 ) -> None:
     spans[row, DOCUMENT], spans[row, FIRST], spans[row, STOP] = document, start, end
     spans[row, CLASS], spans[row, SOURCE] = name_class, source
-
-
-@inlined
-def _is_letter(merger: Merger, code: int) -> bool:
-    return bool(merger.characters[np.uint64(min(signed(code), 0xFFFF))] >> 16 <= UPPER)

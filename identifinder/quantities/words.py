@@ -34,6 +34,7 @@ class Words:
     signs: dict[str, str]
     dollars: dict[str, str]  # by what stands beside the "$"
     abbreviations: dict[str, str]
+    short_abbreviations: list[str]  # without the full stop, which may end the sentence
     currencies: dict[str, str]
     currency_names: dict[str, str]  # in full, so that they name one currency
     shared_currencies: list[list[str]]
@@ -48,6 +49,7 @@ def words_of(language: Language) -> Words:
     short_months = local["short_months"] | _meanings(own.get("short_months", {}), int)
     weekdays = [*local["weekdays"], *own.get("weekdays", "").split()]
     short_weekdays = [*local["short_weekdays"], *own.get("short_weekdays", "").split()]
+    abbreviations = _meanings(common["abbreviations"], str) | _meanings(own["abbreviations"], str)
     return Words(
         decimal=own["decimal"],
         months=_unaccented(months),
@@ -76,8 +78,8 @@ def words_of(language: Language) -> Words:
         doubtful_codes=doubtful,
         signs=cldr["signs"] | common["signs"] | {"$": own["dollar"]},
         dollars=_meanings(common["dollars"], str),
-        abbreviations=_meanings(common["abbreviations"], str)
-        | _meanings(own["abbreviations"], str),
+        abbreviations=abbreviations,
+        short_abbreviations=[word for word in abbreviations if not word.endswith(".")],
         currencies=_unaccented(_meanings(own["currencies"], str)),
         currency_names=local["currencies"],
         shared_currencies=[codes.split() for codes in common["shared_currencies"]],

@@ -14,7 +14,7 @@ from identifinder.support.arrays import Array
 
 class Goal(NamedTuple):
     pattern: Pattern
-    bit: int  # that a state accepts with
+    bits: int  # that a state accepts with
     start: int  # the state that it is read from
     is_backward: bool
 
@@ -24,7 +24,7 @@ class Tables(NamedTuple):
 
     gaps: Array  # [state, gap] a row of moves
     moves: Array  # [row, class] a state
-    accepts: Array  # [state] bits
+    accepts: Array  # [state] bits, as Python's integers
 
 
 class Positions:
@@ -41,7 +41,7 @@ class Positions:
                 firsts, lasts = lasts, firsts
             self.follow[goal.start][GLUED] |= sum(1 << first for first in firsts)
             for last in lasts:
-                self.accepts[last] |= 1 << goal.bit
+                self.accepts[last] |= goal.bits
 
     def _add(self, pattern: Pattern, is_backward: bool) -> tuple[list[int], list[int], bool]:
         """Where the pattern may begin and end, and whether it may be empty."""
@@ -86,12 +86,12 @@ def determinised(positions: Positions, classes: list[int]) -> Tables:
         nexts = (reduce(or_, (positions.follow[m][gap] for m in members), 0) for gap in GAPS)
         gaps.append([number_row(following) for following in nexts])
         moves.extend([number_state(row & each) for each in classes] for row in rows[len(moves) :])
-    return Tables(np.array(gaps), np.array(moves), np.array(accepts, np.int64))
+    return Tables(np.array(gaps), np.array(moves), np.array(accepts, object))
 
 
 def minimised(tables: Tables) -> Tables:
     """Moore's algorithm. States keep their order, and so the starts their numbers."""
-    states, kept_states = grouped(tables.accepts[:, None])
+    states, kept_states = grouped(np.unique(tables.accepts, return_inverse=True)[1])
     while True:
         rows, kept_rows = grouped(states[tables.moves])
         count = len(kept_states)

@@ -3,13 +3,14 @@
 import hashlib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, reduce
 
 import numpy as np
 
+from identifinder.kernels.blocks import PACKED
 from identifinder.kernels.tables import EMPTY_KEY, mix_all
-from identifinder.quantities import DATA, LABELS, Language, atoms, matching
+from identifinder.quantities import DATA, LABELS, Language, atoms, matching, reading
 from identifinder.quantities.grammar.automata import (
     Goal,
     Positions,
@@ -21,7 +22,9 @@ from identifinder.quantities.grammar.notation import Context, Rule, rules_of
 from identifinder.quantities.grammar.patterns import Atom, Kind, Numbers, Test, first_atoms
 from identifinder.support.arrays import Array
 
-_MOST_BITS = 63
+_LABELS = {"NONE": matching.NONE} | {label: number for number, label in enumerate(LABELS)}
+_MOST_RULES = 63
+_ANY = Atom(frozenset({Kind.ANY}))
 # French leaves no space after these, and the tokenizer may take them with the next word.
 _ELISIONS = {"fr": ("d'", "l'", "qu'", "d’", "l’", "qu’")}
 # A rule that begins with one of these goes on with digits or a sign, where it is tried anyway.
@@ -36,14 +39,9 @@ def source_digest(language: Language) -> str:
 
 def compiled(language: Language) -> dict[str, Array]:
     rules = rules_of(language)
-    contexts = list(dict.fromkeys(c for rule in rules for c in (*rule.needed, *rule.forbidden)))
-    if max(len(rules), len(contexts)) > _MOST_BITS:
-        raise ValueError(f"{language} has over {_MOST_BITS} rules, or over {_MOST_BITS} contexts")
-    goals = [Goal(rule.body, bit, matching.BODY - 1, False) for bit, rule in enumerate(rules)]
-    for bit, context in enumerate(contexts):
-        start = matching.AFTER if context.is_after else matching.BEFORE
-        goals.append(Goal(context.pattern, bit, start - 1, not context.is_after))
-    positions = Positions(goals, 3)
+    if len(rules) > _MOST_RULES:
+        raise ValueError(f"{language} has over {_MOST_RULES} rules")
+    positions = Positions(_goals(rules), 3)
     alphabet = _Alphabet([atom for atom in positions.atoms if atom])
     takers = alphabet.takers(positions.atoms)
     classes = {bits: number for number, bits in enumerate(dict.fromkeys(takers))}
@@ -58,23 +56,40 @@ def compiled(language: Language) -> dict[str, Array]:
         "classes": columns[[classes[bits] for bits in takers]],
         "gaps": tables.gaps,
         "moves": np.ascontiguousarray(tables.moves[:, kept]),
-        "accepts": tables.accepts,
-        "rules": np.array([_row(rule, contexts) for rule in rules], np.int64),
+        "verdicts": np.array([divmod(bits, 1 << _MOST_RULES)[::-1] for bits in tables.accepts]),
+        "rules": np.array([(_LABELS[rule.label], rule.is_sure) for rule in rules], np.int32),
         "openers": np.frombuffer(" ".join(_openers(rules, language)).encode(), np.uint8),
         "digest": np.array(source_digest(language)),
     }
 
 
+def _goals(rules: list[Rule]) -> Iterator[Goal]:
+    """A goal has a bit for each rule that it speaks for, and above those, for each it bars."""
+    contexts: dict[Context, int] = defaultdict(int)
+    for bit, rule in enumerate(rules):
+        yield Goal(rule.body, 1 << bit, matching.BODY - 1, False)
+        for is_after in False, True:
+            (needed,) = [c for c in rule.needed if c.is_after == is_after] or [
+                Context(_ANY, is_after)
+            ]
+            contexts[needed] |= 1 << bit
+        for context in rule.forbidden:
+            contexts[context] |= 1 << _MOST_RULES + bit
+    for context, bits in contexts.items():
+        start = matching.AFTER if context.is_after else matching.BEFORE
+        yield Goal(context.pattern, bits, start - 1, not context.is_after)
+
+
 class _Alphabet:
-    """Every atom that the rules can tell from the others, in the order of ``Automaton.classes``."""
+    """Every atom that the rules can tell from the others, in the order of ``Alphabet.classes``."""
 
     def __init__(self, used: Iterable[Atom]) -> None:
         tests = {test for atom in used for test in atom.wanted | atom.unwanted}
         words = sorted({atoms.folded(test) for test in tests if isinstance(test, str)})
-        self.rows = {word: row for row, word in enumerate(words, matching.KNOWN)}
-        self._size = matching.FIRST_WORD + len(atoms.CASES) * (matching.KNOWN + len(words))
+        self.rows = {word: row for row, word in enumerate(words, reading.FIRST_KNOWN)}
+        self._size = reading.FIRST_WORD + len(atoms.CASES) * (reading.FIRST_KNOWN + len(words))
         self._letters = [row for word, row in self.rows.items() if word.isalpha()]
-        self._letters.append(matching.OTHER_WORD)
+        self._letters.append(reading.OTHER_WORD)
 
     def takers(self, positions: list[Atom | None]) -> list[int]:
         """For each atom of the alphabet, the positions that take it, as bits."""
@@ -96,9 +111,9 @@ class _Alphabet:
             case Kind.ANY:
                 return range(self._size)
             case Kind.DIGITS:
-                return range(matching.FIRST_WORD)
+                return range(reading.FIRST_WORD)
             case Kind.SYMBOL:
-                return _in_cases({matching.OTHER_SYMBOL, *self.rows.values()} - {*self._letters})
+                return _in_cases({reading.OTHER_SYMBOL, *self.rows.values()} - {*self._letters})
             case Kind.WORD:
                 return _in_cases(self._letters)
             case Kind.CAPITALISED:
@@ -107,7 +122,8 @@ class _Alphabet:
                 return _in_cases(self._letters, [atoms.CAPITALS])
             case Numbers(low, high):
                 return [
-                    matching.NUMBERS[length] + (value if length <= atoms.VALUED_DIGITS else 0)
+                    reading.FIRST_OF_LENGTH[length]
+                    + (value if length <= atoms.VALUED_DIGITS else 0)
                     for length in range(len(low), len(high) + 1)
                     for value in range(int(low), min(int(high) + 1, 10**length, int(low) + 10_000))
                 ]
@@ -117,28 +133,20 @@ class _Alphabet:
 
 
 def _in_cases(rows: Iterable[int], cases: Iterable[int] = atoms.CASES) -> list[int]:
-    return [matching.FIRST_WORD + len(atoms.CASES) * row + case for row in rows for case in cases]
+    return [reading.FIRST_WORD + len(atoms.CASES) * row + case for row in rows for case in cases]
 
 
 def _key(word: str) -> np.uint64:
-    key = np.atleast_1d(EMPTY_KEY)
-    for character in word:
-        key = mix_all(key, ord(character))
-    return np.uint64(key[0])
-
-
-def _row(rule: Rule, contexts: list[Context]) -> tuple[int, int, int, bool]:
-    needed, forbidden = (
-        sum(1 << contexts.index(context) for context in set(some))
-        for some in (rule.needed, rule.forbidden)
-    )
-    label = matching.NONE if rule.label == "NONE" else LABELS.index(rule.label)
-    return needed, forbidden, label, rule.is_sure
+    """As ``reading`` makes it."""
+    parts = np.array([ord(character) for character in word])
+    if word.isascii() and word.isalpha() and len(word) <= PACKED:
+        parts = np.frombuffer(word.ljust(PACKED).encode(), "<u8")
+    return np.uint64(reduce(mix_all, parts, np.atleast_1d(EMPTY_KEY))[0])
 
 
 @cache
 def _characters() -> Array:
-    """As ``Automaton.characters``, but each XORed with its code, which compresses far better."""
+    """As ``Alphabet.characters``, but each XORed with its code, which compresses far better."""
     characters = map(chr, range(0x10000))
     rows = [atoms.kind_of(c) << 16 | ord(atoms.folded(c)) ^ ord(c) for c in characters]
     return np.array(rows, np.uint32)
