@@ -5,13 +5,13 @@ python -m benchmarks.quantities [accuracy] [values] [speed] [--split dev] [--err
 
 import argparse
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import identifinder
 from benchmarks import corpora
 from benchmarks.markdown import print_table
-from identifinder import Document, Entity
+from identifinder import Document
 from identifinder.quantities import LABELS
 from identifinder.quantities.finder import automaton_of, find, matches_in
 from identifinder.quantities.values import with_values
@@ -48,23 +48,20 @@ def accuracy(arguments: argparse.Namespace) -> None:
             Document(d.text, [e for e in find(d.text, language) if e.label in LABELS[:2]])
             for d in gold
         ]
-        right = list(_touching(found, gold, lambda _: True, arguments.errors))
-        met = list(
-            _touching(gold, found, lambda e: any(map(str.isdigit, e.text)), arguments.errors)
-        )
+        right = list(_touching(found, gold, arguments.errors))
+        met = list(_touching(gold, found, arguments.errors))
         rows.append([f"`{name}`", language, _share(right), _share(met)])
-    header = ["Corpus", "Language", "Precision", "Recall of those with a digit"]
-    print_table("Dates and times, by overlap", header, rows)
+    header = ["Corpus", "Language", "Precision", "Recall"]
+    print_table("Dates and times that hold a digit, by overlap", header, rows)
 
 
 def _touching(
     documents: Sequence[Document],
     others: Sequence[Document],
-    counts: Callable[[Entity], bool],
     show_errors: bool,
 ) -> Iterator[bool]:
     for document, other in zip(documents, others, strict=True):
-        for entity in filter(counts, document.entities):
+        for entity in (e for e in document.entities if any(map(str.isdigit, e.text))):
             touches = any(o.start < entity.end and entity.start < o.end for o in other.entities)
             if show_errors and not touches:
                 print(repr(document.text[max(entity.start - 30, 0) : entity.end + 20]), entity.text)

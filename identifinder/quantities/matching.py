@@ -37,8 +37,8 @@ _GAPS, _VERDICTS = (len(GAPS),), (2,)
 
 class Automaton(NamedTuple):
     alphabet: Alphabet
-    gaps: Array  # [state, gap] a row of moves, or 0
-    moves: Array  # [row, class] a state, or 0
+    gaps: Array  # [state, gap] a row, or 0
+    moves: Array  # [class, row] a state, or 0; this way round, since a few classes are most atoms
     verdicts: Counts  # [state, (FOR, AGAINST)] a bit for each rule
     rules: Indices  # [rule, (label, is sure)]
     openers: Bytes  # a sieve of the keys of tokens without digits that a match may start in
@@ -166,7 +166,7 @@ def _row(automaton: Automaton, state: int, gap: int) -> np.uint64:
 
 @inlined
 def _move(automaton: Automaton, state: int, gap: int, atom: int) -> int:
-    return signed(automaton.moves[_row(automaton, state, gap), np.uint64(atom)])
+    return signed(automaton.moves[np.uint64(atom), _row(automaton, state, gap)])
 
 
 @inlined

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from identifinder.kernels.blocks import PACKED, between, block_at, packed
-from identifinder.kernels.jit import inlined, trailing_zeros
+from identifinder.kernels.jit import inlined
 from identifinder.kernels.tables import EMPTY_KEY, find, mix
 from identifinder.quantities import atoms
 from identifinder.quantities.atoms import BARRIER, DIGIT, LINE_END, SPACE, SYMBOL, UPPER, WALL
@@ -15,17 +14,14 @@ from identifinder.support.arrays import Array, Codes, Keys, signed
 FIRST_OF_LENGTH = (0, 0, 10, 110, 1110, *range(11110, 11116))
 FIRST_WORD = FIRST_OF_LENGTH[atoms.LONGEST_NUMBER] + 1
 OTHER_WORD, OTHER_SYMBOL, FIRST_KNOWN = range(3)
-# Sets the bit that makes an ASCII letter small, in each byte.
-SMALL_LETTERS = np.uint64(0x2020202020202020)
 
 _CASES = len(atoms.CASES)
-_LONGEST_CASED = 62
 
 
 class Alphabet(NamedTuple):
     characters: Codes  # [code] its kind << 16 | its folded form
     words: Keys  # a table from a word's or a symbol's key to its row
-    classes: Array  # [atom] which column of the automaton's moves it takes
+    classes: Array  # [atom] atoms that no rule tells apart have one class
 
 
 @inlined
@@ -112,26 +108,13 @@ def _number(codes: Codes, start: int) -> tuple[int, int]:
 
 @inlined
 def _word(alphabet: Alphabet, codes: Codes, start: int) -> tuple[np.uint64, int, int]:
-    """A word's key, case and end. One of ASCII letters needs no loop, whose end is mispredicted."""
-    block = block_at(codes, start)
-    capitals = between(block, ord("A"), ord("Z"))
-    length = trailing_zeros(~(capitals | between(block, ord("a"), ord("z"))) | 1 << PACKED)
-    if kind_at(alphabet, codes, start + length) > UPPER:
-        first, second = packed(codes, start, length)
-        key = mix(mix(EMPTY_KEY, first | SMALL_LETTERS), second | SMALL_LETTERS)
-        return key, _case(capitals & (1 << length) - 1, length), start + length
-    key, capitals, length = EMPTY_KEY, 0, 0
-    while kind_at(alphabet, codes, start + length) <= UPPER:
-        character = _character(alphabet, codes, start + length)
-        key = mix(key, character & 0xFFFF)
-        capitals |= (character >> 16) << min(length, _LONGEST_CASED - 1)
-        length += 1
-    return key, _case(capitals, min(length, _LONGEST_CASED)), start + length
-
-
-@inlined
-def _case(capitals: int, length: int) -> int:
-    """``capitals`` has a bit for each of them."""
-    if capitals == (1 << length) - 1:
-        return atoms.CAPITALS
-    return atoms.MIXED if capitals > 1 else capitals * atoms.CAPITALISED
+    """A word's key, case and end."""
+    key, capitals, end = EMPTY_KEY, 0, start
+    first = character = _character(alphabet, codes, start)
+    while character >> 16 <= UPPER:
+        key, capitals = mix(key, character & 0xFFFF), capitals + (character >> 16)
+        end += 1
+        character = _character(alphabet, codes, end)
+    if capitals == end - start:
+        return key, atoms.CAPITALS, end
+    return key, atoms.MIXED if capitals > first >> 16 else capitals * atoms.CAPITALISED, end

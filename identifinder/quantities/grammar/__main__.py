@@ -17,5 +17,5 @@ if arguments.cldr:
 for language in arguments.languages:
     arrays = compiled(language)
     np.savez_compressed(DATA / f"{language}.npz", allow_pickle=False, **arrays)
-    states, (rows, classes) = len(arrays["gaps"]), arrays["moves"].shape
+    states, (classes, rows) = len(arrays["gaps"]), arrays["moves"].shape
     print(f"{language}: {states} states, {rows} rows of moves, {classes} classes of atom")

@@ -8,7 +8,6 @@ from functools import cache, reduce
 
 import numpy as np
 
-from identifinder.kernels.blocks import PACKED
 from identifinder.kernels.tables import EMPTY_KEY, mix_all
 from identifinder.quantities import DATA, LABELS, Language, atoms, matching, reading
 from identifinder.quantities.grammar.automata import (
@@ -55,7 +54,7 @@ def compiled(language: Language) -> dict[str, Array]:
         "rows": np.array(list(spellings.values()), np.int64),
         "classes": columns[[classes[bits] for bits in takers]],
         "gaps": tables.gaps,
-        "moves": np.ascontiguousarray(tables.moves[:, kept]),
+        "moves": np.ascontiguousarray(tables.moves.T[kept]),
         "verdicts": np.array([divmod(bits, 1 << _MOST_RULES)[::-1] for bits in tables.accepts]),
         "rules": np.array([(_LABELS[rule.label], rule.is_sure) for rule in rules], np.int32),
         "openers": np.frombuffer(" ".join(_openers(rules, language)).encode(), np.uint8),
@@ -137,11 +136,7 @@ def _in_cases(rows: Iterable[int], cases: Iterable[int] = atoms.CASES) -> list[i
 
 
 def _key(word: str) -> np.uint64:
-    """As ``reading`` makes it."""
-    parts = np.array([ord(character) for character in word])
-    if word.isascii() and word.isalpha() and len(word) <= PACKED:
-        parts = np.frombuffer(word.ljust(PACKED).encode(), "<u8")
-    return np.uint64(reduce(mix_all, parts, np.atleast_1d(EMPTY_KEY))[0])
+    return np.uint64(reduce(mix_all, map(ord, word), np.atleast_1d(EMPTY_KEY))[0])
 
 
 @cache

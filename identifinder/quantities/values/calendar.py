@@ -10,7 +10,8 @@ from identifinder.quantities.values.wording import any_of, in_figures
 from identifinder.quantities.words import words_of
 
 _FILLERS = re.compile(
-    r"\b(?:the|of|del año|del?|de[mnr]|dia)\b|(?<=\d) ?\.?(?:st|nd|rd|th|er|ᵉʳ|ro|[oº°])(?![a-z])"
+    r"\b(?:the|of|del año|del?|de[mnr]|dia)\b"
+    r"|(?<=\d)(?<!\d{3})(?<![2-9]0(?=er)) ?\.?(?:st|nd|rd|th|er|ᵉʳ|ro|[oº°])(?![a-z])"
 )
 _YEAR, _DAY, _MONTH = r"(?P<year>\d{4})", r"(?P<day>\d\d?)", r"(?P<month>\d\d?)"
 _NAME = r"<(?P<month>\d\d?)>"
@@ -51,12 +52,15 @@ _NAMED_HOURS = {
 }
 _PAST = re.compile(r"(?:y|et|e) (?:(media|demie?|meia)|(cuarto|quart)|(\d\d?)(?: minutos)?)\b")
 _PARTS_OF_DAY = {
-    "a": ("de la mañana", "de la madrugada", "du matin", "da manhã", "da madrugada"),
-    "p": ("de la tarde", "del mediodía", "de l'après-midi", "da tarde"),
-    "night": ("de la noche", "du soir", "da noite"),
+    "a": "in the morning, de la mañana, de la madrugada, morgens, früh, vormittags, am morgen, "
+    "am vormittag, du matin, da manhã, da madrugada",
+    "p": "in the afternoon, de la tarde, nachmittags, am nachmittag, de l'après-midi, da tarde",
+    "noon": "del mediodía, mittags",
+    "night": "in the evening, at night, de la noche, abends, nachts, am abend, du soir, da noite",
 }
-_HALVES = {words: half for half, all_words in _PARTS_OF_DAY.items() for words in all_words}
-_FIRST_EVENING_HOUR = 5
+_HALVES = {words: half for half, listed in _PARTS_OF_DAY.items() for words in listed.split(", ")}
+# From this hour up to twelve, noon or midnight is still to come.
+_FIRST_HOUR_BEFORE = 5
 
 
 def date(text: str, habits: Habits) -> str | None:
@@ -133,8 +137,9 @@ def _hour_in(part_of_day: str, hour: int) -> int:
     """Counted from midnight; -1 if the words are no part of the day, or do not fit the hour."""
     meridiem = MERIDIEM.fullmatch(part_of_day)
     half = meridiem[1] if meridiem else _HALVES.get(part_of_day)
-    if half == "night":
-        half = "p" if _FIRST_EVENING_HOUR <= hour != 12 else "a"
+    if half in ("noon", "night"):
+        is_before = _FIRST_HOUR_BEFORE <= hour < 12
+        half = "p" if hour > 12 or is_before == (half == "night") else "a"
     return hour % 12 + 12 * (half == "p") if half and hour <= (23 if half == "p" else 12) else -1
 
 
