@@ -6,10 +6,12 @@ are two, it joins neither.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from identifinder.document import Entity
+from identifinder.lexicon.languages import language_of
 from identifinder.mentions.spelling import (
     FEMININE_TITLES,
     GENERATIONS,
@@ -17,6 +19,7 @@ from identifinder.mentions.spelling import (
     Kind,
     Words,
     kind_of,
+    plainness,
     tidied,
     word_set,
     words_of,
@@ -47,25 +50,30 @@ def fullest_names(text: str, entities: Sequence[Entity]) -> list[str]:
     """
     if len(entities) < 2:
         return [tidied(entity.text) for entity in entities]
-    forms = [(e.label, words_of(e.text, kind_of(e.label))) for e in entities]
+    names = _without_genitives(text, entities)
+    forms = [
+        (e.label, words_of(name, kind_of(e.label))) for e, name in zip(entities, names, strict=True)
+    ]
     mentions: dict[Form, list[Entity]] = defaultdict(list)
-    for form, entity in zip(forms, entities, strict=True):
+    spellings: dict[Form, str] = {}
+    for form, entity, name in zip(forms, entities, names, strict=True):
         mentions[form].append(entity)
-    spellings = {
-        form: max(dict.fromkeys(tidied(entity.text) for entity in same), key=fullness)
-        for form, same in mentions.items()
-    }
+        if spellings.setdefault(form, name) != name:
+            spellings[form] = max(spellings[form], name, key=plainness)
     heads = _heads(text, mentions) | _defined_acronyms(text, entities, forms)
     for form, head in heads.items():
         spellings[form] = spellings[heads.get(head, head)]
     return [spellings[form] for form in forms]
 
 
-def fullness(spelling: str) -> tuple[bool, ...]:
-    """Orders the spellings of the same words: in mixed case, with no possessive, with accents."""
-    is_possessive = spelling.endswith(("'s", "’s"))
-    has_accents = any(letter > "\x7f" for letter in filter(str.isalpha, spelling))
-    return not spelling.islower(), not spelling.isupper(), not is_possessive, has_accents
+def _without_genitives(text: str, entities: Sequence[Entity]) -> list[str]:
+    """In German, "Merkels" is Merkel if the text has her too. In English, Woods is not Wood."""
+    names = [tidied(entity.text) for entity in entities]
+    last_words = {name.rpartition(" ")[2] for name in names}
+    genitives = {f"{word}s" for word in last_words} & last_words
+    if not genitives or language_of([text]) != "de":
+        return names
+    return [name[:-1] if name.rpartition(" ")[2] in genitives else name for name in names]
 
 
 def _heads(text: str, mentions: dict[Form, list[Entity]]) -> dict[Form, Form]:
@@ -108,12 +116,16 @@ def _is_short_for(mentions: list[Entity], short: Words, full: Words, kind: Kind)
     return full[-1] in _LEGAL_FORMS or _DESCRIPTIONS.issuperset(full[len(short) :])
 
 
-def _acronyms(words: Words) -> Iterator[str]:
+@lru_cache(1 << 12)
+def _acronyms(words: Words) -> set[str]:
     """Initials, with and without the minor words and the legal form: DOJ, FBI, BBC, IBM."""
-    for kept in words, words[: -1 if words[-1] in _LEGAL_FORMS else None]:
-        for initials in [w[0] for w in kept], [w[0] for w in kept if w not in _MINOR_WORDS]:
-            if len(initials) > 1:
-                yield "".join(initials)
+    forms = words, words[: -1 if words[-1] in _LEGAL_FORMS else None]
+    initials = {
+        "".join(w[0] for w in form if w not in skipped)
+        for form in forms
+        for skipped in ((), _MINOR_WORDS)
+    }
+    return {acronym for acronym in initials if len(acronym) > 1}
 
 
 def _is_acronym(name: str) -> bool:

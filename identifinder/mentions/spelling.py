@@ -11,6 +11,7 @@ Kind = Literal["person", "organisation", "other"]
 Words = tuple[str, ...]
 
 _REMEMBERED = 1 << 15
+_LONGEST_ACRONYM = 4
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -54,6 +55,12 @@ def kind_of(label: str) -> Kind:
 def tidied(name: str) -> str:
     """On one line, and as the model read it."""
     return " ".join(_HYPHEN_AT_LINE_END.sub("-", repaired(name)).split())
+
+
+def plainness(spelling: str) -> tuple[bool, bool, bool]:
+    """Ranks the spellings of the same words: with capitals, but not a headline's, and no "'s"."""
+    is_headline = spelling.isupper() and len(spelling) > _LONGEST_ACRONYM
+    return not spelling.islower(), not is_headline, not spelling.endswith(("'s", "’s"))
 
 
 @lru_cache(_REMEMBERED)

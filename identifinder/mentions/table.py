@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 
 from identifinder.document import Document, several
-from identifinder.mentions.linking import fullest_names, fullness
-from identifinder.mentions.spelling import Words, kind_of, tidied, words_of
+from identifinder.mentions.linking import fullest_names
+from identifinder.mentions.spelling import Words, kind_of, plainness, tidied, words_of
 from identifinder.quantities import LABELS
 from identifinder.support.files import StrPath
 from identifinder.tagger import Tagger, load
@@ -24,6 +24,7 @@ class Name(msgspec.Struct, frozen=True):
 
 
 class _Tally(msgspec.Struct, gc=False):
+    fullest: str
     spellings: dict[str, int] = {}
     documents: int = 0
     last_document: int = -1
@@ -50,7 +51,7 @@ def names(
         entities = [entity for entity in document.entities if entity.label.upper() not in LABELS]
         for entity, fullest in zip(entities, fullest_names(document.text, entities), strict=True):
             key = entity.label, words_of(fullest, kind_of(entity.label))
-            tally = tallies.get(key) or tallies.setdefault(key, _Tally())
+            tally = tallies.get(key) or tallies.setdefault(key, _Tally(fullest))
             spelling = tidied(entity.text)
             tally.spellings[spelling] = tally.spellings.get(spelling, 0) + 1
             tally.documents += tally.last_document != number
@@ -61,8 +62,8 @@ def names(
 
 def _row(label: str, words: Words, tally: _Tally) -> Name:
     counts = tally.spellings
-    spellings = sorted(counts, key=lambda spelling: (-counts[spelling], spelling))
+    spellings = sorted(counts, key=lambda spelling: (-counts[spelling], -len(spelling), spelling))
     whole = [spelling for spelling in spellings if words_of(spelling, kind_of(label)) == words]
-    name = max(whole, key=fullness)
-    spellings.remove(name)
-    return Name(name, label, sum(counts.values()), tally.documents, spellings)
+    name = max(whole, key=plainness, default=tally.fullest)
+    aliases = [spelling for spelling in spellings if spelling != name]
+    return Name(name, label, sum(counts.values()), tally.documents, aliases)

@@ -118,7 +118,7 @@ def _longest_match(automaton: Automaton, codes: Codes, start: int) -> tuple[int,
 
 @inlined
 def _step(automaton: Automaton, codes: Codes, position: int) -> tuple[int, int, int]:
-    """A gap, the atom after it, and its end. Nothing is read past a wall, which may end the text."""
+    """A gap, the next atom, and its end. Nothing is read past a wall, which may end the text."""
     gap, start = gap_at(automaton.alphabet, codes, position)
     if gap == WALL:
         return gap, 0, position
