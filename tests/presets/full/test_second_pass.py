@@ -73,8 +73,10 @@ def slow_bonuses(model, tokens):
             votes += (
                 (voter != mention) * weight * (np.eye(len(odds))[0] if sure else odds / odds.sum())
             )
-        gains = (votes - votes[own]) * model.second_pass / (weights - 0.5) * (1 if own else 0.4)
-        gains[0] = 0
+        gains = (votes - votes[own]) * model.second_pass / (weights - 0.5) * (1 if own else 0.25)
+        odds = np.exp((scores(mention) - scores(mention).max()) / 3)
+        votes += odds / odds.sum()
+        gains[0], gains[(votes <= votes[own]) & (own > 0)] = 0, 0
         totals = np.where(gains > 0, scores(mention) + gains, -np.inf)
         if totals.max() > scores(mention)[own]:
             best = totals.argmax()

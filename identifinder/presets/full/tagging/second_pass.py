@@ -20,13 +20,13 @@ from identifinder.support.arrays import Bytes, Indices, Keys, Mask, Scores, sign
 from identifinder.text.scanner import Tokens
 
 # The bonus from many sure votes, in the units of the lattice.
-STRENGTH = 16.0
+STRENGTH = 24.0
 # Scores are fitted with a margin, and so are surer than probabilities by about this factor.
 _TEMPERATURE = 3.0
 # As if so many more mentions had abstained.
 _ABSTAINING = 0.5
 # The share of the bonus that goes to making a name where the first pass saw none.
-_FOR_A_NEW_NAME = 0.4
+_FOR_A_NEW_NAME = 0.25
 # A mention's vote on its own words, on its last word, and on its first.
 _WHOLE, _LAST_WORD, _FIRST_WORD = _BALLOTS = range(3)
 _WEIGHTS = np.array([1.0, 1.0, 0.3], np.float32)
@@ -154,7 +154,9 @@ def count_votes(poll: Poll, count: int, strength: float) -> bool:
         for name_class in range(1, len(scores)):
             others = poll.votes[name, name_class] - _odds(scores[name_class]) / total
             bonus = scale * (others - for_own)
-            if name_class != own and bonus > 0 and scores[name_class] + bonus > best:
+            # Or two mentions that disagree would each take the other's class.
+            leads = own == NOT_A_NAME or poll.votes[name, name_class] > poll.votes[name, own]
+            if leads and bonus > 0 and scores[name_class] + bonus > best:
                 mention[FAVOURED], poll.bonuses[number] = name_class, bonus
                 best, moved = scores[name_class] + bonus, True
     return moved
