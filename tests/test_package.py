@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import identifinder
@@ -53,6 +54,12 @@ def test_imports_point_one_way():
         if LAYER[part] > LAYER[path.relative_to(PACKAGE).parts[0].removesuffix(".py")]
     ]
     assert upward == []
+
+
+def test_no_folder_is_crowded():
+    counts = Counter(path.parent for path in PACKAGE.rglob("*.py") if path.stem != "__init__")
+    assert counts.pop(PACKAGE) <= 5
+    assert [folder.name for folder, count in counts.items() if count > 18] == []
 
 
 def test_help_does_not_import_numba():
