@@ -16,19 +16,24 @@ Finder = Callable[[Batch], Names]
 
 # A model's doubts lie as much in what it nearly found as in what it found.
 RECALL = 2.0
-_LEAST_SHOWN = 0.3
+_LEAST_SHOWN = 0.4
+# No person's labels stand behind a first model: its every name is in doubt, and few are shown.
+_FIRST_LEAST_DOUBT, _FIRST_LEAST_SHOWN = 0.2, 0.8
 # A word with this residual IDF, in bits, is as bursty as names are.
 _FULL_BURST = 1.5
 _LEAST_INFORMATIVENESS = 0.3
 
 
-def by_model(tagger: Tagger, least_doubt: float = 0.0) -> Finder:
+def by_model(tagger: Tagger, *, first: bool = False) -> Finder:
+    least_doubt = _FIRST_LEAST_DOUBT if first else 0
+    least_shown = _FIRST_LEAST_SHOWN if first else _LEAST_SHOWN
+
     def find(batch: Batch) -> Names:
         spans = tagger.spans(batch.texts, confidence=True, recall=RECALL)
         assert spans.confidence is not None
         offsets = batch.tokens.offsets[spans.document]
         labels = np.array(spans.labels, object)[spans.label]
-        labels[spans.confidence < _LEAST_SHOWN] = None
+        labels[spans.confidence < least_shown] = None
         places = spans.start + offsets, spans.end + offsets
         doubts = np.maximum(1 - spans.confidence, least_doubt)
         return Names(*places, labels, spans.confidence.astype(object), doubts)

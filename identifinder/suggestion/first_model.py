@@ -20,7 +20,7 @@ _MOST_SENTENCES = 1000
 _LONGEST_SENTENCE = 200
 # Random sentences for each one with a term, to show what ordinary text is like.
 _OTHERS = 0.5
-_MAY_BE_A_NAME = 0.25
+_MAY_BE_A_NAME = 0.12
 # A word that makes up more of the text, as "of" does, says nothing by being in a term.
 _COMMON_SHARE = 0.005
 

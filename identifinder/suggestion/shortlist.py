@@ -15,10 +15,8 @@ from identifinder.suggestion.batch import Batch, Names
 from identifinder.suggestion.labelled_text import LabelledText, squeezed
 from identifinder.support.arrays import Array, Doubles
 
-# Taking up a sentence costs as much as reading this many words.
-FIXED_COST = 8
 SPREAD_EXPONENT = 0.5
-REPEAT_DISCOUNT = 0.3
+REPEAT_DISCOUNT = 0.4
 # A name's spread is the number of stretches of this many tokens that hold it.
 _STRETCH = 400
 _SLOTS = 2**22
@@ -33,7 +31,10 @@ class _Candidate(NamedTuple):
 
 
 class Shortlist:
-    def __init__(self, wanted: int, labelled: LabelledText, *, whole: bool) -> None:
+    """Taking up a sentence costs as much as reading ``fixed_cost`` more words."""
+
+    def __init__(self, wanted: int, labelled: LabelledText, fixed_cost: int, whole: bool) -> None:
+        self._fixed_cost = fixed_cost
         self._wanted, self._labelled, self._whole = wanted, labelled, whole
         self._kept = max(2 * wanted, _FEWEST_KEPT // (10 if whole else 1))
         self._candidates: dict[str, _Candidate] = {}
@@ -58,7 +59,7 @@ class Shortlist:
         owners = np.searchsorted(bounds, firsts[order], "right") - 1
         pairs, places = np.unique(owners * _SLOTS + slots[order], return_index=True)
         owners, slots = np.divmod(pairs, _SLOTS)
-        doubts = names.doubts[order][places] / (np.diff(bounds) + FIXED_COST)[owners]
+        doubts = names.doubts[order][places] / (np.diff(bounds) + self._fixed_cost)[owners]
         lots = batch.keys(bounds[:-1], bounds[1:]) * (1e-9 / 2**64)
         worths = lots + np.bincount(owners, self._weighed(slots, doubts), len(lots))
         edges = np.searchsorted(owners, np.arange(len(bounds)))

@@ -23,8 +23,8 @@ from identifinder.tagger.tagger import SHIPPED, Tagger, load
 
 # What is known before any labels comes from the start of the collection: 4 million characters.
 _SAMPLE_BATCHES = 10
-# The least doubt about any name of a model that no person's labels stand behind.
-_UNCHECKED = 0.2
+# In words a sentence. The first labels must also show what is no name, so they favour long ones.
+_FIXED_COST, _FIRST_COST = 20, 300
 
 
 def suggest(
@@ -70,7 +70,7 @@ def suggest(
         matches = listed(batch)
         return seen.filled_from(matches), matches.filled_from(seen)
 
-    shortlist = Shortlist(n, LabelledText(labelled), whole=whole)
+    shortlist = Shortlist(n, LabelledText(labelled), _FIXED_COST if tagger else _FIRST_COST, whole)
     # A model has learnt the labelled names, and shows it. Without one, they must be counted.
     for batch in map(Batch, () if tagger else batches(labelled, whole=False)):
         shortlist.discount(batch, found(batch)[0])
@@ -105,4 +105,4 @@ def _without_labels(sample: Batch, terms: Mapping[str, Sequence[str]]) -> finder
         else:
             warn(f"no term of {label} occurs in the first {len(sample.word_ids):,} tokens")
     tagger = first_model(sample, matches, scores)
-    return finders.by_model(tagger, _UNCHECKED) if tagger else finders.by_informativeness(scores)
+    return finders.by_model(tagger, first=True) if tagger else finders.by_informativeness(scores)

@@ -40,14 +40,15 @@ def orchard():
 
 @pytest.mark.parametrize("tokenised", [False, True])
 def test_each_sentence_points_to_its_source(each_tagger, tokenised):
-    long = Document(" ".join(texts(labelled_documents(500, seed=2))), id=7, fields={"offset": "x"})
+    long = Document(
+        " ".join(texts(labelled_documents(500, seed=2))), id="long", fields={"offset": "x"}
+    )
     sources = [*POOL[:5], long, *(Document(text) for text in TEXTS)]
     for source in sources if tokenised else ():
         sources[sources.index(source)] = Document(source.text, [], source.id, *tokenize(source))
     with pytest.warns(IdentifinderWarning, match="has only"):
         chosen = suggest(sources, each_tagger, n=10_000)
     by_id = {source.id or number: source for number, source in enumerate(sources, 1)}
-    by_id[7] = long
     assert len(set(texts(chosen))) == len(chosen)
     assert max(each.fields["offset"] for each in chosen) > 40_000
     for each in chosen:
@@ -144,13 +145,13 @@ def test_whole_documents_keep_their_text_and_fields(full_tagger):
 
 
 def test_a_long_stream_takes_flat_memory_and_its_late_best_is_kept(full_tagger, monkeypatch):
-    monkeypatch.setattr(batch, "_CHARACTERS", 5000)
+    monkeypatch.setattr(batch, "_CHARACTERS", 50_000)
     monkeypatch.setattr(shortlist, "_FEWEST_KEPT", 20)
     monkeypatch.setattr(shortlist, "_SLOTS", 2**12)
     monkeypatch.setattr(suggesting, "_SAMPLE_BATCHES", 1)
 
     def stream(count):
-        yield from (f"{KNOWN[:-1]} {number} . Nothing happened ." * 5 for number in range(count))
+        yield from (f"{KNOWN[:-1]} {number} .".ljust(2000) for number in range(count))
         yield DOUBTFUL
 
     def peak(count):
@@ -162,7 +163,7 @@ def test_a_long_stream_takes_flat_memory_and_its_late_best_is_kept(full_tagger, 
             tracemalloc.stop()
 
     peak(10)
-    assert peak(12_000) < peak(4000) + 500_000
+    assert peak(2500) < peak(1000) + 300_000
 
 
 def test_empty_and_bad_input(full_tagger):
