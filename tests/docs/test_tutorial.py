@@ -1,4 +1,3 @@
-import json
 import re
 import shlex
 import shutil
@@ -6,30 +5,43 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import identifinder
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
 
+@pytest.mark.filterwarnings("ignore::identifinder.IdentifinderWarning")
 def test_the_commands_run_and_bear_out_the_text(corpora, tmp_path):
-    shutil.copytree(
-        corpora / "ncbi-disease", tmp_path, dirs_exist_ok=True, copy_function=shutil.copyfile
-    )
-    tmp_path.chmod(0o700)
+    for folder in (
+        CHECKOUT / "examples/tutorial",
+        corpora / "ncbi-disease",
+        corpora / "tweebank-ner",
+    ):
+        for path in filter(Path.is_file, folder.iterdir()):
+            shutil.copyfile(path, tmp_path / path.name)
     page = (CHECKOUT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-    command = shlex.join([sys.executable, str(CHECKOUT / "cli.py")])
-    blocks = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
-    script = "\n".join([f'identifinder() {{ {command} "$@"; }}', *blocks])
+    python, checkout = shlex.quote(sys.executable), shlex.quote(str(CHECKOUT))
+    commands = [
+        f'python() {{ PYTHONPATH={checkout} {python} "$@"; }}',
+        f'identifinder() {{ python {checkout}/cli.py "$@"; }}',
+        *re.findall(r"```sh\n(.*?)```", page, re.DOTALL),
+    ]
+    script = "\n".join(commands)
     done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
-    assert "Likely labelling mistakes" in (tmp_path / "errors.html").read_text(encoding="utf-8")
-    assert "by paired randomisation" in done.stdout
-    [task] = json.loads((tmp_path / "tasks.json").read_text(encoding="utf-8"))
-    assert "cystic fibrosis" in [item["value"]["text"] for item in task["predictions"][0]["result"]]
+    def result(model, gold):
+        tagger, documents = identifinder.load(tmp_path / model), identifinder.read(tmp_path / gold)
+        return identifinder.evaluate(documents, tagger.tag_many(documents), seen=tagger.has_seen)
 
-    tagger = identifinder.load(tmp_path / "disease.idf")
-    gold = identifinder.read(tmp_path / "NCBIdevelopset_corpus.txt")
-    result = identifinder.evaluate(gold, tagger.tag_many(gold), seen=tagger.has_seen)
-    assert result.muc_text.f1 > result.f1 + 0.03
-    assert result.seen.recall > result.unseen.recall + 0.15
+    assert len({each.text for each in identifinder.read(tmp_path / "labelled")}) == 200
+    assert len(identifinder.read(tmp_path / "diseases.jsonl")) == 592
+    assert len(identifinder.read(tmp_path / "fifty.bio")[0].sentences) == 50
+    assert "by paired randomisation" in done.stdout
+    assert "Likely labelling mistakes" in (tmp_path / "errors.html").read_text(encoding="utf-8")
+    first, last = (result(model, "test.jsonl") for model in ("first.idf", "disease.idf"))
+    assert last.f1 > max(0.65, first.f1 + 0.04)
+    assert last.seen.recall > last.unseen.recall + 0.15
+    assert result("tweets.idf", "dev.bio").f1 > result("from-nothing.idf", "dev.bio").f1 + 0.08
