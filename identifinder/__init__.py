@@ -9,6 +9,7 @@ from identifinder.errors import IdentifinderError, IdentifinderWarning, InputErr
 if TYPE_CHECKING:
     from identifinder.evaluation import evaluate
     from identifinder.formats import read, write
+    from identifinder.integrations.server import serve
     from identifinder.mentions import names
     from identifinder.redaction import redact
     from identifinder.suggestion import suggest
@@ -29,6 +30,7 @@ __all__ = [
     "names",
     "read",
     "redact",
+    "serve",
     "suggest",
     "train",
     "write",
@@ -41,6 +43,7 @@ _HOMES = {
     "load": "tagger",
     "names": "mentions",
     "read": "formats",
+    "serve": "integrations.server",
     "suggest": "suggestion",
     "redact": "redaction",
     "train": "training",

@@ -21,6 +21,7 @@ COMMANDS = {
     "redact": "hide the personal data in files",
     "train": "train a model on labelled files",
     "suggest": "choose the sentences that are most worth labelling",
+    "serve": "tag and redact over HTTP, and be a Label Studio backend that learns",
     "evaluate": "score a model, or any system's output, against labelled files",
     "explain": "show why each token got its class",
     "convert": "rewrite files in another format",
