@@ -191,7 +191,7 @@ def speed(arguments: argparse.Namespace) -> None:
 
     tagger = identifinder.load("en")
     sentences = [example.text for example in presidio_synth(tuning=False)]
-    loads = {"News and essays": speed_texts(20_000_000), "presidio-synth": sentences * 50}
+    loads = {"News and essays": speed_texts(10_000_000), "presidio-synth": sentences * 50}
     rows = []
     for name, texts in loads.items():
         sample = sentences if name == "presidio-synth" else speed_texts(150_000)

@@ -126,7 +126,9 @@ def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
     size = 0
     for record in records:
         batch.append(record)
-        size += sum(map(len, record.texts), _TEXT_SIZE * (len(record.texts) + 1))
+        size += _TEXT_SIZE
+        for text in record.texts:
+            size += len(text) + _TEXT_SIZE
         if size >= _BATCH_SIZE:
             yield batch
             batch, size = [], 0

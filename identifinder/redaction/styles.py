@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import get_args
 
@@ -78,13 +79,26 @@ class StandIns:
     def _surrogates(self, text: str, entities: list[Entity]) -> Iterator[str]:
         assert self._key
         distinct = {(entity.text, self._kinds[entity.label]) for entity in entities}
-        hidden = set().union(*(plain_parts(name) for name, _ in distinct))
-        made = {pair: surrogate(self._key, *pair, hidden) for pair in distinct}
+        usual = {pair: _usual_surrogate(self._key, *pair) for pair in distinct}
+        hidden = set().union(*(replaced for _, replaced, _ in usual.values()))
+        made = {
+            pair: stand_in if hidden.isdisjoint(parts) else surrogate(self._key, *pair, hidden)
+            for pair, (stand_in, _, parts) in usual.items()
+        }
         return (made[entity.text, self._kinds[entity.label]] for entity in entities)
 
 
+@lru_cache(1 << 15)
+def _usual_surrogate(key: bytes, text: str, kind: int) -> tuple[str, set[str], set[str]]:
+    """The one that a text gets unless it is hidden too, and the plain parts of both."""
+    stand_in = surrogate(key, text, kind, set())
+    return stand_in, plain_parts(text), plain_parts(stand_in)
+
+
 def masked(text: str) -> str:
-    return "*" * len(text) if text.isalnum() else _NOT_SPACE.sub("*", text)
+    if text.isprintable():  # Its only white space is the plain one, and this is quicker.
+        return " ".join(["*" * len(word) for word in text.split(" ")])
+    return _NOT_SPACE.sub("*", text)
 
 
 def _referents(text: str, entities: list[Entity]) -> list[str]:

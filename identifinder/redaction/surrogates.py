@@ -7,10 +7,12 @@ import hashlib
 import re
 import string
 from collections.abc import Callable, Sequence
+from unicodedata import normalize
 
-from identifinder.mentions.spelling import word_set, words_of
+from identifinder.mentions.spelling import word_set
 from identifinder.redaction.finding import classes, vocabulary
 from identifinder.redaction.finding.shapes import passes_luhn
+from identifinder.text.repair import repaired
 
 _STEMS = """
     Ab Ad Al Am And Ar Aur Av Bel Ber Br Cal Cam Car Cel Cl Cor Dal Dar Del Dor Ed El Em Ev Fab Fel
@@ -61,6 +63,7 @@ _CALENDAR = {
 _LETTERS = re.compile(r"[^\W\d_][^\W\d_]*(?:[\u0300-\u036f]+[^\W\d_]*|['’][^\W\d_]{2,})*")
 _DATE_PART = re.compile(r"(\d+)((?i:st|nd|rd|th)\b)?|[^\W\d_]+")
 _CARE = re.compile(r"(?i)hospital|h[oô]pital|cl[ií]ni|klinik|medical|health")
+_NOT_PLAIN = re.compile(r"[\W_]+")
 _TRIES = 20
 
 
@@ -84,6 +87,7 @@ class Draws:
 
 def surrogate(key: bytes, text: str, kind: int, hidden: set[str]) -> str:
     """A stand-in for ``text``, which is none of the ``hidden`` names or words of its record."""
+    text = repaired(text)
     if kind == classes.PERSON:
         name = _LETTERS.sub(lambda match: _name_word(key, match[0], hidden), text)
         return re.sub(r"\d+", lambda match: surrogate(key, match[0], classes.ID, hidden), name)
@@ -93,10 +97,11 @@ def surrogate(key: bytes, text: str, kind: int, hidden: set[str]) -> str:
 
 def plain(text: str) -> str:
     """The same however a name or a number is spaced, cased or accented."""
-    return "".join(filter(str.isalnum, "".join(words_of(text, "other"))))
+    return _NOT_PLAIN.sub("", text if text.isascii() else normalize("NFKD", text)).casefold()
 
 
 def plain_parts(text: str) -> set[str]:
+    text = repaired(text)
     return {plain(text), *map(plain, _LETTERS.findall(text))}
 
 

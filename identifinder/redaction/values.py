@@ -84,7 +84,7 @@ class Nested:
 
     def _walk(self, container: Any, key: Any, path: Path, in_span: bool) -> None:
         value = container[key]
-        if not (in_span or isinstance(value, dict)) and (path or isinstance(value, str)):
+        if not in_span and (isinstance(value, str) or (path and value is None)):
             self.has_choice |= self._fields.is_searched(path)
         if isinstance(value, dict):
             self._walk_mapping(value, path, in_span)

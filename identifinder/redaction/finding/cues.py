@@ -4,7 +4,7 @@ import re
 
 from identifinder.mentions.spelling import word_set
 from identifinder.redaction.finding.classes import AGE, BANK, CARD, ID, PHONE, POSTCODE
-from identifinder.redaction.finding.shapes import DASH, MEASURED, SHAPE, TERM, YEAR, Found
+from identifinder.redaction.finding.shapes import DASH, SHAPE, TERM, YEAR, Found, is_measured
 
 _FILLER = (
     r"(?i:[ \t]*+(?:[:=#.°º(-]|(?:number|num|no|nr|n|id|code|is|was|in|with|of|at|on|me|us|es|de"
@@ -48,7 +48,7 @@ _AGE = re.compile(rf"(?i)(?:nineties|{_OLD})(?=s?\b)(?![.,/]\d)")
 
 def identifier(text: str, start: int, end: int, kind: int = ID) -> Found | None:
     match = (_PHONE if kind == PHONE else _CODE).match(text, end)
-    if match is None or MEASURED.match(text, match.end()):
+    if match is None or is_measured(text, match.end()):
         return None
     value, cue, filler = match["value"], text[start:end], text[end : match.start("value")]
     is_marked = "#" in cue + filler or cue.isupper()
@@ -92,7 +92,7 @@ def age(text: str, start: int, end: int) -> Found | None:
         return *match.span(1), AGE
     cue = _BEFORE_AGE.search(text, max(start - 20, 0), start)
     match = _AGE.match(text, start)
-    if not (cue and match) or MEASURED.match(text, match.end()):
+    if not (cue and match) or is_measured(text, match.end()):
         return None
     # As in "Sandoval, 92, said".
     is_unclosed = cue[0].endswith(", ") and not text.startswith(",", match.end())

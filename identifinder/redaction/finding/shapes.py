@@ -6,6 +6,7 @@ Each rule takes a text and the span that called for it, and gives what it finds 
 import re
 from functools import lru_cache
 
+from identifinder.mentions.spelling import word_set
 from identifinder.redaction.finding import vocabulary as role
 from identifinder.redaction.finding.classes import (
     BANK,
@@ -60,7 +61,8 @@ SHAPE = re.compile(
 )
 _KINDS = {"date": DATE, "ip": IP, "iban": BANK, "id": ID, "postcode": POSTCODE}
 _RUN = re.compile(rf"[^\W_]++(?:[{DASH}_./][^\W_]++)*+")
-MEASURED = re.compile(rf"[ -]?(?:{_UNIT}|[%°€]|/(?:mm|[µu]?[lL])|x ?10)")
+_UNITS = word_set(role.UNITS)
+_AFTER_AMOUNT = re.compile(r"[ -]?(?:[%°€]|/(?:mm|[µu]?[lL])|x ?10|(?P<word>[^\W\d_]{1,9}\b))")
 # Letters and digits together that identify nobody.
 TERM = re.compile(
     rf"""(?:[\d.x/{DASH}]++(?:{_UNIT}|mm3|m2|s|th|st|nd|rd|h|[ap]m|yo|k|pk|minutes))+
@@ -72,6 +74,8 @@ TERM = re.compile(
     re.VERBOSE,
 )
 _LONGEST_TERM = 30
+_DOUBLED = str.maketrans("0123456789", "0246813579")  # the digit sums
+_MORE_DIGITS = re.compile(r"[^\w\n]{1,3}\d| ?e?x")
 _NOT_DIGITS = re.compile(r"\D+")
 _SPACE_AFTER_DASH = re.compile(rf"\d+[{DASH}.]\d+[{DASH}.]\d+(?= )")
 
@@ -89,6 +93,9 @@ _LINK = re.compile(
 
 
 def number(text: str, start: int, end: int) -> Found | None:
+    if end - start < 7 and text[start:end].isdigit() and not _MORE_DIGITS.match(text, end):
+        is_long = _is_identifier(text[start:end]) and not is_measured(text, end)
+        return (start, end, ID) if is_long else None
     opening = start
     while opening > max(start - 2, 0) and text[opening - 1] in "+(":
         opening -= 1
@@ -100,11 +107,11 @@ def number(text: str, start: int, end: int) -> Found | None:
     digits = (_SPACE_AFTER_DASH.match(match[0]) or match)[0] if match else ""
     while match and len(digits) >= 7:
         kind, stop = _kind_of_digits(digits), match.start() + len(digits)
-        if kind is not None and (digits[0] in "+(" or not MEASURED.match(text, stop)):
+        if kind is not None and (digits[0] in "+(" or not is_measured(text, stop)):
             return match.start(), stop, kind
         digits = digits.rpartition(" ")[0]
     run = _RUN.match(text, start)
-    if run and _is_identifier(run[0][: 2 * _LONGEST_TERM]) and not MEASURED.match(text, run.end()):
+    if run and _is_identifier(run[0][: 2 * _LONGEST_TERM]) and not is_measured(text, run.end()):
         return *run.span(), ID
     return None
 
@@ -132,9 +139,14 @@ def link(text: str, start: int, end: int) -> Found | None:
     return (*match.span(), URL) if match and not text.startswith("@", match.end()) else None
 
 
+def is_measured(text: str, end: int) -> bool:
+    """Whether a unit follows the number that ends here."""
+    match = _AFTER_AMOUNT.match(text, end)
+    return match is not None and (not match["word"] or match["word"].lower() in _UNITS)
+
+
 def passes_luhn(digits: str) -> bool:
-    doubled = (sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
-    return (sum(map(int, digits[::-2])) + sum(doubled)) % 10 == 0
+    return sum(map(int, digits[::-2] + digits[-2::-2].translate(_DOUBLED))) % 10 == 0
 
 
 def _kind_of_digits(written: str) -> int | None:

@@ -6,6 +6,7 @@ A word here is a run of letters or a run of digits, so that "Sandoval" is found 
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -103,6 +104,7 @@ class Claims(NamedTuple):
     kinds: Array  # [word] the class that last claimed it, or UNCLAIMED
 
 
+@lru_cache(2)
 def roles_for(lexicon: Lexicon | None) -> Roles:
     nothing = Roles(*[table_of(np.zeros(0, np.uint64))] * 2, 0)
     keys, roles, unlisted = [], [], 0
