@@ -31,6 +31,8 @@ His ZIP is {33101|POSTCODE} and hers is {SW1A 1AA|POSTCODE}.
 A {93|AGE}-year-old woman, aged {102|AGE}, and a man who is {ninety-four|AGE} years old.
 Seen on {Feb 3rd '21|DATE}, {03/14/2022|DATE}, {2021-05-03T10:22:00Z|DATE} and {5th of June|DATE}.
 Mr. {James T.|PERSON} was seen by Dr. {Zyxwell|PERSON} at {Riverside Community Hospital}.
+She works at {Baker, Lee and Hall|ORGANIZATION}, and was seen at {MD Anderson} {last July|DATE}.
+It is {S-M-I-T-H|PERSON}, on {five five five, one two three four|ID}, at {40.7128, -74.0060}.
 Patient name: {hope williams|PERSON}
 Hey {Will|PERSON}, I will call. Thanks, {Ngozi|PERSON}
 {Maria Sandoval|PERSON} left. We saved {sandoval|PERSON}_notes and {mariasandoval|PERSON}.

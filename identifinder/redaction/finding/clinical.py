@@ -57,14 +57,15 @@ EPONYMS = """
     west whipple white willebrand wilms wilson wolff zenker
 """
 HEADS = """
-    sign signs test score scale criteria classification class stage grade index risk rule rules
-    procedure operation surgery repair maneuver manoeuvre position reflex catheter tube line
+    sign signs test score class stage grade index risk rule rules
+    procedure operation surgery repair position catheter tube line
     fracture cyst tendon area body bodies esophagus oesophagus ulcer tear tumor tumour virus
-    phenomenon contracture malformation dementia exercises diverticulum fundoplication coma
+    contracture malformation dementia exercises diverticulum fundoplication coma
     signo escala prueba maniobra sonda técnica índice clasificación tinción signe zeichen sinal
 """
 # Beside one of these, any name of one word is an eponym.
 SURE_HEADS = """
     disease syndrome palsy lymphoma sarcoma thyroiditis neuroma dystrophy encephalopathy aphasia
-    disorder enfermedad síndrome linfoma syndrom krankheit maladie doença
+    disorder scale criteria classification maneuver manoeuvre reflex phenomenon
+    enfermedad síndrome linfoma syndrom krankheit maladie doença
 """

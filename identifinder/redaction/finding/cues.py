@@ -16,7 +16,7 @@ _CODE = re.compile(
         (?= (?:[^\W\d]|[{DASH}/]){{0,20}}\d | [A-Z]{{6}}\b )  # has a digit, or is six capitals
         [^\W_]++ (?:[{DASH}_./][^\W_]++){{0,12}}
         (?:[ ]\d++(?![\w/:-]|[.,]\d)){{0,5}}
-        (?:(?<=\b\d{{4}})[ ][A-Z]{{2}}\b)? )""",
+        (?:(?<=\b\d{{4}})[ ][A-Z]{{2}}\b | (?<=[ ]\d\d[ ]\d\d)[ ][A-D]\b)? )""",
     re.VERBOSE,
 )
 _PHONE = re.compile(rf"{_FILLER}(?P<value>[+(]{{0,2}}\d(?:[ {DASH}.()/]{{0,2}}\d){{2,16}})")
@@ -58,7 +58,7 @@ def identifier(text: str, start: int, end: int, kind: int = ID) -> Found | None:
     if len(value) < 3 - is_marked or ends_sentence or (not is_sure and _VAGUE.fullmatch(value)):
         return None
     shape = SHAPE.match(text, match.start("value"))
-    if shape and shape.lastgroup in ("date", "ip", "iban"):
+    if shape and shape.lastgroup in ("date", "ip", "iban") and not value.isdigit():
         return None
     if value[0].isdigit() and value[-1].isalpha() and TERM.fullmatch(value[:30]):
         return None

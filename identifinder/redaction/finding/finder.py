@@ -9,19 +9,23 @@ import numpy as np
 
 from identifinder.errors import InputError
 from identifinder.mentions.spelling import kind_of
-from identifinder.redaction.finding import classes, names
+from identifinder.redaction.finding import classes
 from identifinder.redaction.finding.addresses import claim_addresses
 from identifinder.redaction.finding.classes import CLASSES, HARMLESS
+from identifinder.redaction.finding.context import claim_by_context
+from identifinder.redaction.finding.names import claim_entities
 from identifinder.redaction.finding.patterns import find_patterns
 from identifinder.redaction.finding.repeats import claim_repeats
 from identifinder.redaction.finding.words import (
     NEW_TEXT,
     PADDING,
     Words,
+    claim_spans,
     joined,
     no_claims,
     repaired,
     roles_for,
+    span_table,
     words_in,
 )
 from identifinder.support.arrays import Array, Indices
@@ -108,18 +112,18 @@ class Finder:
         """Each step sees what the earlier ones have claimed."""
         patterns = _rows(find_patterns(text, words))
         claims = no_claims(words, len(patterns) + len(entities))
-        names.claim_spans(words, self._on_words(words, patterns), claims)
+        claim_spans(span_table(words, patterns, self.kinds), claims)
         # A name that stays may still be part of an address. A sum of money is only in the way.
         needed = (self._chosen | (self.kinds != classes.OTHER))[entities[:, 2]]
-        names.claim_entities(words, self._on_words(words, entities[needed]), claims)
-        names.claim_cued(words, claims)
+        claim_entities(words, span_table(words, entities[needed], self.kinds), claims)
+        claim_by_context(words, claims)
         claim_addresses(words, claims)
         return claims.rows[: claims.count[0]]
 
     def _repeats(self, words: Words, found: Indices, records: Indices) -> Indices:
         claims = no_claims(words, len(found))
-        spans = self._on_words(words, found[np.argsort(found[:, 0], kind="stable")])
-        names.claim_spans(words, spans, claims)
+        spans = span_table(words, found[np.argsort(found[:, 0], kind="stable")], self.kinds)
+        claim_spans(spans, claims)
         claim_repeats(words, spans, records, claims)
         repeats = claims.rows[len(found) : claims.count[0]]
         return repeats[self._chosen[repeats[:, 2]]]
@@ -134,15 +138,6 @@ class Finder:
             shifts = starts[places]
             spans.append(np.stack([start + shifts, end + shifts, self._numbers[label]], axis=1))
         return spans
-
-    def _on_words(self, words: Words, spans: Array) -> Indices:
-        """With the columns that the kernels of ``names`` take."""
-        table = np.empty((len(spans), 6), np.int32)
-        table[:, names.START : names.KIND] = spans
-        table[:, names.FIRST] = np.searchsorted(words.ends, table[:, names.START], "right")
-        table[:, names.STOP_WORD] = np.searchsorted(words.starts, table[:, names.END])
-        table[:, names.KIND] = self.kinds[table[:, names.LABEL]]
-        return table
 
     def _named(self, patterns: Iterable[str]) -> set[str]:
         if isinstance(patterns, str):

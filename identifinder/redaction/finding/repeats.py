@@ -23,13 +23,17 @@ from identifinder.redaction.finding.classes import (
     PERSON,
     UNCLAIMED,
 )
-from identifinder.redaction.finding.names import FIRST, KIND, LABEL, STOP_WORD, is_known_eponym
+from identifinder.redaction.finding.terms import is_known_eponym
 from identifinder.redaction.finding.words import (
     AT,
     COMMA,
+    FIRST,
+    KIND,
+    LABEL,
     NEW_TEXT,
     SLASH,
     STOP,
+    STOP_WORD,
     Claims,
     Words,
     claim,

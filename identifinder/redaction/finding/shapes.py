@@ -15,6 +15,7 @@ from identifinder.redaction.finding.classes import (
     EMAIL,
     ID,
     IP,
+    LOCATION,
     PHONE,
     POSTCODE,
     URL,
@@ -36,6 +37,7 @@ SHAPE = re.compile(
       (?P<date> (?: {YEAR}(?P<a>[-/.]){_MONTH}(?P=a){_DAY}
                   | {_DAY}(?P<b>[-/.]){_DAY}(?P=b){YEAR}
                   | {_DAY}(?P<c>[-/]){_DAY}(?P=c)\d\d
+                  | {_DAY}-[A-Za-z]{{3}}-(?:\d\d){{1,2}} | 20[0-3]\d(?:0[1-9]|1[0-2])[0-3]\d
                   | [0-3]\d\.[01]\d\.\d\d | {_MONTH}[-/]{YEAR} | 0[1-9]/\d\d
                   | {_MONTH}/(?:[12][1-9]|3[01]|0[1-9])(?![ ]?{_UNIT})  # not 8/10, 5/5 or 1/2
                 ) (?:{_TIME})? )
@@ -47,7 +49,8 @@ SHAPE = re.compile(
                 (?: [A-Za-z\d]{{11,30}} | (?:[ ][A-Z\d]{{4}}){{2,7}}(?:[ ][A-Z\d]{{1,3}})? ) )
     | (?P<id> \d{{3}}-\d\d-\d{{4}}
             | \d\d\d?\.\d{{3}}\.\d{{3}}[-/]\w[\w-]*
-            | [A-Z]{{2}}(?:[ ]\d\d){{3}}[ ][A-D] )
+            | [A-Z]{{2}}\d\d[ ][A-Z]{{3}} )
+    | (?P<place> \d\d?\.\d{{4,}},[ ]?-?\d{{1,3}}\.\d{{4,}} )
     | (?P<postcode> [A-Z]{{1,2}}\d[A-Z\d]?[ ]\d[A-Z]{{2}} | [A-Z]\d[A-Z][ ]\d[A-Z]\d
                   | \d{{5}}-\d{{3,4}} )
     | (?P<amount> \d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?
@@ -59,7 +62,7 @@ SHAPE = re.compile(
     ) (?![^\W_] | [{DASH}./:]\d)""",
     re.VERBOSE,
 )
-_KINDS = {"date": DATE, "ip": IP, "iban": BANK, "id": ID, "postcode": POSTCODE}
+_KINDS = {"date": DATE, "ip": IP, "iban": BANK, "id": ID, "postcode": POSTCODE, "place": LOCATION}
 _RUN = re.compile(rf"[^\W_]++(?:[{DASH}_./][^\W_]++)*+")
 _UNITS = word_set(role.UNITS)
 _AFTER_AMOUNT = re.compile(r"[ -]?(?:[%°€]|/(?:mm|[µu]?[lL])|x ?10|(?P<word>[^\W\d_]{1,9}\b))")
@@ -174,7 +177,7 @@ def _is_arithmetic(written: str, groups: list[str]) -> bool:
         return is_round or "/" in written or "." in written or len(rest[0]) < 4
     return (
         (min(map(len, rest)) < 2 and first[0] != "0")
-        or (len(first) < 3 and first[0] != "0" and {*map(len, rest)} == {3})
+        or ({*map(len, rest)} == {3} and (len(first) == 1 or rest[-1] == "000"))
         or all(len(group) == 4 and group[:2] in ("19", "20") for group in groups)
         or ("." in written and (" " in written or "-" in written or "/" in written))
     )

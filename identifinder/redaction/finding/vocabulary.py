@@ -24,7 +24,12 @@ from identifinder.redaction.finding import clinical
     COPULA,
     INSTITUTION,
     VAGUE_INSTITUTION,
+    INSTITUTION_CUE,
+    AT_WORD,
+    ARTICLE,
     SAINT,
+    SPELLED_NUMBER,
+    BEFORE_MONTH,
     SPELLED_MARK,
     NO_NAME,
     ABBREVIATION,
@@ -57,7 +62,7 @@ from identifinder.redaction.finding import clinical
     OLD_AGE,
     WEB,
     DOMAIN,
-) = (1 << bit for bit in range(48))
+) = (1 << bit for bit in range(53))
 
 # In order, and the full names first: stand-ins for dates are made from these.
 MONTHS = (
@@ -75,7 +80,7 @@ WEEKDAYS = (
     "lundi mardi mercredi jeudi vendredi samedi dimanche",
 )
 UNITS = """
-    mg mcg µg ug ng pg g gm gr kg lb lbs oz ml dl cl l cc ul µl fl mmol umol µmol nmol pmol mol meq
+    mg mcg µg ug ng pg g gm gr kg lb lbs oz ml dl cl l cc µl fl mmol umol µmol nmol pmol mol meq
     iu ui mu miu unit units unidades mm cm km ft inch inches mmhg kpa bpm lpm rpm kcal cal calories
     gy cgy msv mbq hz khz mhz ghz kb mb gb tb kbps mbps kw kwh mw mph px dpi ms sec min mins hr hrs
     tablet tablets tabs capsules puffs drops doses cells copies leucocitos plaquetas percent
@@ -123,12 +128,24 @@ WORDS = {
         klinik klinikum krankenhaus
     """,
     VAGUE_INSTITUTION: "general medical health regional presbyterian methodist baptist rehab",
+    INSTITUTION_CUE: """
+        work works worked working employed admitted transferred discharged referred presented
+        attends studies trabaja arbeitet travaille trabalha
+    """,
+    AT_WORD: "at",
+    ARTICLE: "the",
+    SPELLED_NUMBER: """
+        oh zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+        fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
+        ninety double triple thousand
+    """,
+    BEFORE_MONTH: "last next early late mid",
     SAINT: "st saint children women",
     SPELLED_MARK: "dot punto",
     # What a model for news takes for a name in notes and messages.
     NO_NAME: f"""
         mrn dob dod ssn id iban bic swift pin zip url ip mac vin npi nhc nass dni nif cpf cp ref tel
-        tfno fax email mail adm apt atm asap fyi faq pdf sms otp cvv eta ok
+        tfno fax email mail adm apt atm asap fyi faq pdf sms otp cvv eta ok api gps hmo ppo
         pt rx dx hx tx sx hb hgb hct afib covid {clinical.TERMS} {clinical.DRUGS}
     """,
     ABBREVIATION: clinical.ABBREVIATIONS,
@@ -176,7 +193,7 @@ WORDS = {
     PLACE_CUE: "at on to of in en à",
     CROSSING: "corner intersection junction esquina ecke",
     FORCES_POST: "apo fpo dpo bfpo",
-    AND: "and y und et",
+    AND: "and n y und et",
     ID_CUE: """
         id ids identifier identification number no num nr nº mrn mr ssn sin nino nhs npi dea ein tin
         record chart account acct acc case ticket order invoice ref reference claim policy plan
@@ -184,13 +201,15 @@ WORDS = {
         customer patient passport license licence dl plate vin serial sn imei device tracking
         booking confirmation reservation transaction code pin otp cvv cvc card ending routing sort
         accession specimen encounter visit incident certificate registration permit docket
+        reg rma inv tkt
         nhc nass dni nie nif cipa cip curp col ncol nºcol número expediente episodio historia
         pasaporte matrícula cuenta tarjeta pedido nummer kundennummer aktenzeichen konto
         kennzeichen numéro dossier compte commande siret nir cpf cnpj rg conta processo protocolo
     """,
     PHONE_CUE: """
-        phone tel telephone mobile cell fax pager beeper ext extension call text whatsapp teléfono
-        tfno tlf telf móvil telefon handy téléphone tél portable telefone celular
+        phone ph tel telephone mobile cell fax pager beeper ext extension call text whatsapp
+        teléfono tfno tlf telf móvil telefon handy téléphone tél portable
+        telefone celular
     """,
     POSTCODE_CUE: "zip zipcode postcode postal cp plz postleitzahl cep",
     SECRET_CUE: """

@@ -46,6 +46,8 @@ from identifinder.text.repair import NO_EDITS, repair
 JOINERS = STOP | HYPHEN | SLASH | UNDERSCORE
 # Empty words at either end, so that a rule can look this far without a test.
 PADDING = 8
+# The columns of a table of spans: words, then places in the codes, a label's number and a class.
+FIRST, STOP_WORD, START, END, LABEL, KIND = range(6)
 
 _MARKS = {
     " \xa0": SPACE,
@@ -161,6 +163,16 @@ def joined(texts: Sequence[str]) -> tuple[str, Indices]:
     return "\0".join(texts), bounds_of(np.fromiter(map(len, texts), np.int32, len(texts)) + 1)
 
 
+def span_table(words: Words, spans: Indices, kinds: Indices) -> Indices:
+    """For rows of a start, an end and a label's number. ``kinds`` has each label's class."""
+    table = np.empty((len(spans), 6), np.int32)
+    table[:, START:KIND] = spans
+    table[:, FIRST] = np.searchsorted(words.ends, table[:, START], "right")
+    table[:, STOP_WORD] = np.searchsorted(words.starts, table[:, END])
+    table[:, KIND] = kinds[table[:, LABEL]]
+    return table
+
+
 def no_claims(words: Words, spare: int) -> Claims:
     """Room for ``spare`` spans, and for each kernel of rules to claim every word once."""
     rows = np.empty((spare + 5 * len(words.starts), 3), np.int32)
@@ -195,6 +207,11 @@ def value(words: Words, word: int) -> int:
 
 
 @inlined
+def is_possessive(words: Words, word: int) -> bool:
+    return bool(words.gaps[word] == APOSTROPHE and length(words, word) == 1)
+
+
+@inlined
 def is_year(words: Words, word: int) -> bool:
     return 1900 <= value(words, word) < 2100
 
@@ -218,6 +235,17 @@ def claim(claims: Claims, words: Words, first: int, stop: int, label: int, kind:
     claims.rows[row, 2], claims.count[0] = label, row + 1
     for word in range(first, stop):
         claims.kinds[word] = kind
+
+
+@kernel
+def claim_spans(spans: Indices, claims: Claims) -> None:
+    """Claim spans just as they are."""
+    for span in range(len(spans)):
+        row = claims.count[0]
+        claims.rows[row, 0], claims.rows[row, 1] = spans[span, START], spans[span, END]
+        claims.rows[row, 2], claims.count[0] = spans[span, LABEL], row + 1
+        for word in range(spans[span, FIRST], spans[span, STOP_WORD]):
+            claims.kinds[word] = spans[span, KIND]
 
 
 @inlined
