@@ -49,16 +49,18 @@ class Fields:
         return COPIES_ONLY
 
     def ways(self, names: Sequence[str], prose: Sequence[int] = ()) -> list[int]:
-        """For the columns of a table. ``prose`` are those that read like text."""
+        """For the columns of a table. ``prose`` are those that read like text.
+
+        A table that has none of the chosen columns is treated as if there were no choice.
+        """
         numbered = {str(number) for number in range(1, len(names) + 1)} - set(names)
         self._unmet -= numbered
         searched = [
             self.is_searched((name,)) or str(number) in numbered.intersection(self.chosen)
             for number, name in enumerate(names, 1)
         ]
-        self.check_met(names)
-        if not self.chosen:
-            named = [bool(name) and each for name, each in zip(names, searched, strict=True)]
+        if not (self.chosen and any(searched)):
+            named = [bool(name) and plain_name(name) in _TEXTS for name in names]
             likely = named if any(named) else [place in prose for place in range(len(names))]
             searched = likely if any(likely) else [True] * len(names)
         ways = []

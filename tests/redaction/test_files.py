@@ -1,3 +1,4 @@
+import datetime
 import email
 import email.policy
 import gzip
@@ -210,6 +211,44 @@ def test_the_report_shows_originals_and_near_misses_as_text(redact, tmp_path):
     assert 'class="near"' not in page  # A class that is kept is no near miss.
     redact("a.txt", None, "--report", "r.html", "--min-confidence", "1")
     assert '<mark class="near"><span>London</span>' in (tmp_path / "r.html").read_text()
+
+
+def test_parquet_keeps_its_types_and_empties_what_cannot_hold_a_stand_in(redact, tmp_path):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    columns = {
+        "text": ["MRN 4471, born 1931-09-17", None],
+        "mrn": [4471, 4471],
+        "born": [datetime.date(1931, 9, 17)] * 2,
+        "ward": arrow.array(["4471", "b"]).dictionary_encode(),
+        "at": arrow.array([1, 2], arrow.timestamp("ns")),
+    }
+    parquet.write_table(table := arrow.table(columns), tmp_path / "a.parquet")
+    redact("a.parquet", None, "-o", "b.parquet")
+    redacted = parquet.read_table(tmp_path / "b.parquet")
+    assert redacted.schema == table.schema and redacted["at"] == table["at"]
+    assert redacted.drop_columns("at").to_pydict() == {
+        "text": ["MRN [ID], born [DATE]", None],
+        "mrn": [None, 4471],
+        "born": [None, datetime.date(1931, 9, 17)],
+        "ward": ["[ID]", "b"],
+    }
+
+
+def test_a_workbook_keeps_its_sheets_and_values(redact, tmp_path):
+    openpyxl = pytest.importorskip("openpyxl")
+    book = openpyxl.Workbook()
+    rows = [("text", "day", "sum"), (NOTE, datetime.datetime(2001, 2, 3), 1.5), ("x", None, "=1+1")]
+    for sheet in book.active, book.create_sheet("More"), book.create_sheet("Hidden"):
+        for row in rows:
+            sheet.append(row)
+        sheet["C3"].data_type = "s"
+    book["Hidden"].sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    _, errors = redact("a.xlsx", None, "-o", "b.xlsx")
+    redacted = openpyxl.load_workbook(tmp_path / "b.xlsx")
+    assert redacted.sheetnames == ["Sheet", "More"] and "'Hidden'" in errors
+    assert list(redacted["More"].values) == [rows[0], (HIDDEN, *rows[1][1:]), rows[2]]
+    assert redacted["More"]["C3"].data_type == "s"
 
 
 @pytest.mark.parametrize("library", ["pandas.DataFrame", "polars.DataFrame", "pyarrow.table"])

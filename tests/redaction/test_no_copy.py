@@ -6,10 +6,12 @@ Each format has a writer and a reader here that share no code with the package.
 import csv
 import email
 import email.policy
+import html
 import io
 import json
 import mailbox
 import re
+import zipfile
 from email.message import EmailMessage
 from typing import get_args
 
@@ -99,6 +101,39 @@ def as_tsv(note, path):
     return as_csv(note, path, delimiter="\t")
 
 
+def as_parquet(note, path):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    row = {"text": note.text, "who": [{"name": note.copy}], "raw": note.copy.encode(), "n": 7}
+    parquet.write_table(arrow.Table.from_pylist([row], metadata={"about": note.copy}), path)
+
+    def read(output):
+        (row,) = (table := parquet.read_table(output)).to_pylist()
+        assert row["n"] == 7
+        return row["text"], repr(
+            [row, table.schema.metadata, parquet.read_metadata(output).to_dict()]
+        )
+
+    return read
+
+
+def as_xlsx(note, path):
+    openpyxl = pytest.importorskip("openpyxl")
+    book = openpyxl.Workbook()
+    book.properties.title = book.active.title = note.copy
+    book.active.append(["who", "text", "n"])
+    book.active.append([note.copy, note.text, 7])
+    book.active["C2"].comment = openpyxl.comments.Comment(note.copy, note.copy)
+    book.save(path)
+
+    def read(output):
+        _, (_, text, number) = openpyxl.load_workbook(output).active.values
+        assert number == 7
+        with zipfile.ZipFile(output) as archive:
+            return text, html.unescape(b"".join(map(archive.read, archive.namelist())).decode())
+
+    return read
+
+
 def mail_of(note):
     mail = EmailMessage()
     mail["From"], mail["Subject"] = "desk@example.org", f"é {note.copy}"
@@ -142,6 +177,7 @@ def as_conll(note, path):
 
 FORMATS = {"txt": as_text, "jsonl": as_jsonl, "csv": as_csv, "tsv": as_tsv}
 FORMATS |= {"eml": as_eml, "mbox": as_mbox, "conll": as_conll}
+FORMATS |= {"parquet": as_parquet, "xlsx": as_xlsx}
 
 
 @pytest.fixture(scope="module", params=get_args(Style))

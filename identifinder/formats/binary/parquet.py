@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import Any
@@ -24,12 +25,20 @@ def recognises(source: Source, content: Content) -> bool:
 
 
 def read(source: Source, content: Content) -> Iterator[Document]:
+    with opened(content) as (schema, batches):
+        records = (row for batch in batches for row in batch.to_pylist())
+        yield from rows.read(source, records, schema.metadata)
+
+
+@contextmanager
+def opened(content: Content) -> Iterator[tuple[Any, Iterator[Any]]]:
+    """The file's Arrow schema and its batches of rows."""
     arrow, parquet = _libraries()
     stream = content.binary()
     allowance = limits.Allowance(stream)
     try:
         file = parquet.ParquetFile(stream)
-        yield from rows.read(source, _rows(file, allowance), file.schema_arrow.metadata)
+        yield file.schema_arrow, _batches(file, allowance)
     except (arrow.ArrowException, OSError, UnicodeDecodeError, OverflowError) as error:
         raise InputError(f"the Parquet file is damaged or cut short ({error})") from None
 
@@ -40,7 +49,7 @@ def _libraries() -> tuple[Any, Any]:
     )
 
 
-def _rows(file: Any, allowance: limits.Allowance) -> Iterator[dict[str, Any]]:
+def _batches(file: Any, allowance: limits.Allowance) -> Iterator[Any]:
     groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
     columns = [group.column(index) for group in groups for index in range(group.num_columns)]
     allowance.check(sum(each.total_uncompressed_size + 8 * each.num_values for each in columns))
@@ -56,7 +65,7 @@ def _rows(file: Any, allowance: limits.Allowance) -> Iterator[dict[str, Any]]:
     for batch in file.iter_batches(size, use_threads=False):
         decoded = (getattr(each, "dictionary_decode", None) or each for each in batch.columns)
         allowance.spend(sum((each() if callable(each) else each).nbytes for each in decoded))
-        yield from batch.to_pylist()
+        yield batch
 
 
 def render(documents: Iterable[Document], output: Output) -> Iterator[bytes]:

@@ -31,7 +31,8 @@ def recognises(source: Source, content: Content) -> bool:
     return content.start.startswith(b"PK\x03\x04") and (named or b"xl/" in content.start)
 
 
-def read(source: Source, content: Content) -> Iterator[Document]:
+def opened(source: Source, content: Content) -> tuple[Any, limits.Allowance]:
+    """The workbook, and how much its cells may unpack to."""
     openpyxl = require("openpyxl", "excel", "Excel")
     stream = content.binary()
     allowance = limits.Allowance(stream)
@@ -43,6 +44,11 @@ def read(source: Source, content: Content) -> Iterator[Document]:
         raise
     except Exception as error:  # The zip and XML libraries each have errors of their own.
         raise _damaged(error) from None
+    return book, allowance
+
+
+def read(source: Source, content: Content) -> Iterator[Document]:
+    book, allowance = opened(source, content)
     settings, faults = source.settings, []
     shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     if len(shown) < len(book.worksheets):
@@ -54,7 +60,9 @@ def read(source: Source, content: Content) -> Iterator[Document]:
         source.settings = settings
         place = f" (sheet {quoted(sheet.title)})" if len(shown) > 1 else ""
         try:
-            documents = table.read_cells(source, _rows(source, sheet, allowance))
+            documents = table.read_cells(
+                source, (row[:2] for row in rows(source, sheet, allowance))
+            )
         except table.NoTextError as error:
             faults.append(InputError(error.cause + place, error.file, error.line))
             source.note("sheet with no column of text passed over", quoted(sheet.title))
@@ -83,9 +91,10 @@ def _inspect(source: Source, stream: IO[bytes], allowance: limits.Allowance) -> 
                         source.note("sheet with formulas that have no saved value, read as empty")
 
 
-def _rows(
+def rows(
     source: Source, sheet: Any, allowance: limits.Allowance
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[tuple[int, list[str], tuple[Any, ...]]]:
+    """Each row's number, its cells as text, and their values."""
     sheet.reset_dimensions()  # The file's own statement of them may be wrong, or vast.
     try:
         for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -93,7 +102,7 @@ def _rows(
                 raise source.error(f"the sheet is over the limit of {_ROWS:,} rows", line)
             cells = ["" if value is None else table.as_cell(value) for value in row]
             allowance.spend(sum(map(len, cells)) + 64 * len(cells))
-            yield line, [_unescaped(cell) if "_x" in cell else cell for cell in cells]
+            yield line, [_unescaped(cell) if "_x" in cell else cell for cell in cells], row
     except InputError:
         raise
     except Exception as error:
@@ -146,6 +155,11 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[bytes]:
             sheet.append([_cell(openpyxl, sheet, value) for value in row])
     book.save(written := io.BytesIO())
     yield written.getvalue()
+
+
+def text_cell(sheet: Any, text: str, output: Output) -> object:
+    """A cell of a sheet that is being written, which stays text whatever it holds."""
+    return _cell(require("openpyxl", "excel", "Excel"), sheet, _value(text, output))
 
 
 def _value(value: Any, output: Output) -> object:

@@ -28,6 +28,7 @@ def rewrite(job: Job, source: Source, content: Content) -> Pieces:
         yield b"["
         yield from (b",\n" * bool(number) + row for number, row in enumerate(rows))
         yield b"]\n"
+    job.fields.check_met()
 
 
 def records(job: Job, source: Source, values: Iterator[Any]) -> Iterator[Record]:
@@ -48,7 +49,6 @@ def records(job: Job, source: Source, values: Iterator[Any]) -> Iterator[Record]
             source.reject(error)
         else:
             yield Record(nested.texts, nested.ways, place, nested)
-    job.fields.check_met()
 
 
 def restored(redacted: Redacted) -> Any:

@@ -36,9 +36,13 @@ _IN_PLACE = {
     "jsonl": "json_records",
     "csv": "table",
     "tsv": "table",
+    "parquet": "parquet",
+    "xlsx": "workbook",
 }
 # Those whose writer makes the file anew from the redacted documents.
 _REBUILT = ("conll", "sgml", "eml", "mbox", "docbin")
+# Those that the output's name can ask for, whatever the input is.
+_CONVERTIBLE = ("text", "jsonl", "parquet", "xlsx")
 _MAIL = ("eml", "mbox")
 # Those of which two files, one after the other, are one.
 _JOINABLE = ("text", "jsonl", "mbox", "conll", "sgml")
@@ -88,7 +92,7 @@ def redact_files(
     is_folder |= output != "-" and not suffix_of(output) and (has_folder or len(files) > 1)
     if to is None and all(suffix_of(file.path) == ".ann" for file in files):
         to = "brat" if is_folder or not suffix_of(output) else None
-    if to is not None and to not in ("csv", "tsv"):
+    if to is not None and not _keeps_format(to, files):
         _convert(job, files, settings, output, to)
     elif is_folder:
         _mirror(job, paths, files, settings, Path(output))
@@ -106,6 +110,12 @@ def redact_files(
         job.review.write(os.fspath(report), job.fields.passed_over, job.notes.attachments)
 
 
+def _keeps_format(to: str, files: list[InputFile]) -> bool:
+    """Whether ``to`` only names what the input is. As CSV, ``tag`` would write a list of names."""
+    named = {registry.READ_SUFFIXES.get(suffix_of(file.path)) for file in files}
+    return to in ("csv", "tsv") or (to in ("parquet", "xlsx") and named == {to})
+
+
 def _pieces(job: Job, file: InputFile, settings: ReadSettings, wanted: str, joined: bool) -> Pieces:
     """``wanted`` is the format that the output's name asks for, if any."""
 
@@ -119,7 +129,7 @@ def _pieces(job: Job, file: InputFile, settings: ReadSettings, wanted: str, join
             yield "\ufeff" * (content.has_mark and not joined and format != "jsonl")
             rewriter = import_module(f"identifinder.redaction.files.{module}")
             yield from rewriter.rewrite(job, source, content)
-        elif target in _REBUILT or (target != format and target in ("text", "jsonl")):
+        elif target in _REBUILT or (target != format and target in _CONVERTIBLE):
             yield from _rendered(job, read(source, content), target)
         else:
             raise FormatError(

@@ -9,7 +9,6 @@ from identifinder.formats.columns.layout import usual_width
 from identifinder.formats.columns.table_shape import (
     Dialect,
     Shape,
-    find_column,
     find_shape,
     parse_rows,
     prose_columns,
@@ -17,6 +16,7 @@ from identifinder.formats.columns.table_shape import (
 from identifinder.formats.io import limits
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
+from identifinder.formats.records.json_fields import is_whole, span_keys
 from identifinder.redaction.files.job import Job, Pieces
 from identifinder.redaction.finding.finder import COPIES_ONLY, SEARCHED
 from identifinder.redaction.records import Record
@@ -24,8 +24,10 @@ from identifinder.redaction.records import Record
 
 def rewrite(job: Job, source: Source, content: Content) -> Pieces:
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
+    content.take_lines(2, limits.RECORD_BYTES)
     shape = find_shape(source, content)
     ways = column_ways(job, source, shape)
+    job.fields.check_met(shape.header or ())
     for redacted in job.redacted(_records(source, content, shape, ways)):
         cells, raw = redacted.record.texts, redacted.record.payload
         yield raw if redacted.texts == cells else _row(raw, cells, redacted.texts, shape.dialect)
@@ -33,10 +35,10 @@ def rewrite(job: Job, source: Source, content: Content) -> Pieces:
 
 def column_ways(job: Job, source: Source, shape: Shape) -> list[int]:
     names = [name.strip() for name in shape.header or [""] * usual_width(shape.sample)]
-    start = find_column(names, ["start", "start_offset"])
-    has_spans = start is not None and find_column(names, ["end", "end_offset"]) is not None
-    has_spans = has_spans and find_column(names, ["label", "type", "tag"]) is not None
-    has_spans = has_spans and any("".join(row[start:][:1]).isdigit() for row in shape.sample)
+    keys = span_keys(tuple(names))[:3]
+    has_spans = None not in keys and any(
+        is_whole(cell) for row in shape.sample for cell in row[names.index(str(keys[0])) :][:1]
+    )
     if has_spans or token_table.find_layout(source, shape, None, None, None):
         raise InputError(
             "a table with a token or a span in each row cannot be redacted in place: "

@@ -144,8 +144,9 @@ def _claim_institution(words: Words, claims: Claims, word: int) -> None:
 def _claim_partnership(words: Words, claims: Claims, link: int) -> None:
     """Three surnames are one firm in "at Baker, Lee and Hall" and "Baker, Lee and Hall is"."""
     fits = words.gaps[link - 1] == COMMA | SPACE and words.gaps[link + 1] == SPACE
-    for word in (link - 2, link - 1, link + 1):
-        fits &= PERSON <= claims.kinds[word] <= ORGANIZATION
+    fits &= PERSON <= claims.kinds[link + 1] <= LOCATION
+    for word in (link - 2, link - 1):
+        fits &= claims.kinds[word] in (PERSON, ORGANIZATION)
     is_one = has(words, link - 3, role.AT_WORD | role.ARTICLE) and words.gaps[link - 2] == SPACE
     is_one |= has(words, link + 2, role.COPULA) and after(words, link + 2, SPACE | APOSTROPHE)
     if fits and is_one:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from identifinder.errors import InputError
+from identifinder.kernels.packing import pack
 from identifinder.mentions.spelling import kind_of
 from identifinder.redaction.finding import classes
 from identifinder.redaction.finding.addresses import claim_addresses
@@ -112,12 +113,13 @@ class Finder:
         """Each step sees what the earlier ones have claimed."""
         patterns = _rows(find_patterns(text, words))
         claims = no_claims(words, len(patterns) + len(entities))
+        packed = pack(words), pack(claims)
         claim_spans(span_table(words, patterns, self.kinds), claims)
         # A name that stays may still be part of an address. A sum of money is only in the way.
         needed = (self._chosen | (self.kinds != classes.OTHER))[entities[:, 2]]
-        claim_entities(words, span_table(words, entities[needed], self.kinds), claims)
-        claim_by_context(words, claims)
-        claim_addresses(words, claims)
+        claim_entities(*packed, span_table(words, entities[needed], self.kinds))
+        claim_by_context(*packed)
+        claim_addresses(*packed)
         return claims.rows[: claims.count[0]]
 
     def _repeats(self, words: Words, found: Indices, records: Indices) -> Indices:

@@ -37,7 +37,7 @@ _MOST_ADDED = 4  # words at either end
 
 
 @kernel
-def claim_entities(words: Words, spans: Indices, claims: Claims) -> None:
+def claim_entities(words: Words, claims: Claims, spans: Indices) -> None:
     for span in range(len(spans)):
         first, stop = signed(spans[span, FIRST]), signed(spans[span, STOP_WORD])
         start, end, kind = spans[span, START], spans[span, END], signed(spans[span, KIND])

@@ -7,6 +7,7 @@ places at which one could match.
 import numpy as np
 
 from identifinder.kernels.jit import inlined, kernel
+from identifinder.kernels.packing import pack
 from identifinder.redaction.finding import cues, shapes
 from identifinder.redaction.finding import vocabulary as role
 from identifinder.redaction.finding.words import (
@@ -42,7 +43,7 @@ def find_patterns(text: str, words: Words) -> list[shapes.Found]:
     anchors = np.empty((_MOST_A_WORD * len(words.starts), 3), np.int32)
     found = []
     free = 0
-    for rule, start, end in anchors[: _find_anchors(words, anchors)].tolist():
+    for rule, start, end in anchors[: _find_anchors(pack(words), anchors)].tolist():
         if end > free and (span := _RULES[rule](text, start, end)):
             found.append(span)
             # A cue may take less than a shape would, so the shape is still tried.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from identifinder.kernels.jit import inlined, kernel
+from identifinder.kernels.packing import pack
 from identifinder.kernels.tables import (
     EMPTY_KEY,
     MISSING,
@@ -57,7 +58,7 @@ def claim_repeats(words: Words, spans: Indices, records: Indices, claims: Claims
     sizes = 2 * (spans[:, STOP_WORD] - spans[:, FIRST]) + 1
     entries = np.append(0, np.cumsum(sizes))[np.searchsorted(spans[:, FIRST], records)]
     table = empty_table(int(np.diff(entries).max(initial=0)))
-    _claim_repeats(words, spans, records, entries, table, claims)
+    _claim_repeats(pack(words), spans, records, entries, table, pack(claims))
 
 
 @kernel

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder.kernels.jit import inlined, kernel
+from identifinder.kernels.packing import pack
 from identifinder.kernels.tables import EMPTY_KEY, find, key_of, keys_of, mix, table_of
 from identifinder.lexicon import Lexicon
 from identifinder.redaction.finding import vocabulary as role
@@ -145,7 +146,7 @@ def words_in(text: str, roles: Roles) -> Words:
     size = len(codes) + 2 * PADDING
     columns = [np.empty(size, kind) for kind in ("i4", "i4", "u8", "i8", "i4")]
     characters = ch.table_for(text, codes)
-    count = _fill_words(Words(codes, characters, *columns), roles)
+    count = _fill_words(pack(Words(codes, characters, *columns)), pack(roles))
     return Words(codes, characters, *(column[:count] for column in columns))
 
 
