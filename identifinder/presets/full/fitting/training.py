@@ -62,8 +62,12 @@ def _background(task: Task) -> Background:
     buckets = collection.collection_buckets(statistics)
     if task.base:
         lexicon, (index, earlier), phrases, list_count, lists = task.base.model.background
-        larger, smaller = sorted((earlier, buckets), key=lambda each: -len(each.keys))
-        buckets = collection.merged_buckets(larger, smaller)
+        # A few labelled documents say little about words. Raw text was given to say more.
+        has_raw_text = statistics.total_tokens > len(task.corpus.classes)
+        own_first = has_raw_text or len(buckets.keys) > len(earlier.keys)
+        buckets = collection.merged_buckets(
+            *((buckets, earlier) if own_first else (earlier, buckets))
+        )
     else:
         lexicon, index = task.lexicon, index_lexicon(task.lexicon)
         phrases, list_count, lists = collection.lexicon_phrases(lexicon), MAX_PHRASE_LIST, ()
