@@ -43,7 +43,7 @@ def detect(source: Source, content: Content) -> str:
 
 def _recognised(source: Source, content: Content) -> str | None:
     for format in registry.FORMATS:
-        hinted = format.hint and re.search(format.hint, content.head)
+        hinted = format.hint and re.compile(format.hint).search(content.head, 0, format.reach)
         if hinted and registry.module(format.reader).recognises(source, content):
             return format.name
     return None

@@ -20,6 +20,7 @@ class Format(NamedTuple):
         suffixes: Those that name the format where content shows nothing, between spaces.
         hint: A pattern that a file's start must hold for ``recognises`` to be asked. It spares
             ordinary text the import of every reader. Without one the format is never detected.
+        reach: In how many characters it is sought.
         is_record: Whether it is a shape of JSON record.
     """
 
@@ -28,12 +29,16 @@ class Format(NamedTuple):
     writer: str | None = None
     suffixes: str = ""
     hint: str | None = None
+    reach: int = 20_000
     is_record: bool = False
 
 
-_TAGS = r'(?m)(?:^|[ \t",;|])(?:[Oo]\b|[BISUbi][-_]\w|0\r*$)|-DOCSTART-'
-_TAGS += r"|(?:[-_][BI]|[ \t,;](?i:others?|none|out|outside|[-_*]))\r*$"
-_CELLS = r"\A\s*+(?:[^\r\n]*+\s++){0,50}?[^\r\n]{0,1000}?(?:\t|[,;|]\S|, [a-z_]+[,\r\n])"
+# Hints begin with a rare character and then look back, which is several times quicker to search.
+_TAGS = (
+    r"""(?<=\t)|(?<![^ ",;|\r\n]O)(?<=O)(?:\b|THER|UT)|(?<=N)ONE|(?<=\b[BISUbi][-_])\w"""
+    r"""|(?<=[-_])(?:[BI]\b|DOCSTART)|(?<=[ ",;|][-_*0])(?![^\r\n])"""
+)
+_CELLS = r"""(?<=[,;|])(?:"?[^\W\d]|"?\w+"?(?![^\r\n])| [a-z_]+(?![^,\r\n]))"""
 
 # Files and records are offered to the formats in this order.
 FORMATS = (
@@ -52,19 +57,37 @@ FORMATS = (
     Format("hugging-face", "records.hugging_face", is_record=True),
     Format("doccano", "records.doccano", is_record=True),
     Format("spacy", "records.spacy_pairs", is_record=True),
-    Format("jsonl", "records.json_records", "records.jsonl", ".jsonl .json .ndjson", r"[\[{]"),
+    Format(
+        "jsonl",
+        "records.json_records",
+        "records.jsonl",
+        ".jsonl .json .ndjson",
+        r"""[\[{](?:(?<=\{)|\s*["\[\]])""",
+    ),
     Format("bioc", "markup.bioc", hint=r"\A\s*<"),
     Format("i2b2", "markup.i2b2", hint=r"\A\s*<"),
-    Format("rasa", "markup.rasa", hint=r"""nlu["']?:|\A\s*(?:##|<!--)"""),
+    Format("rasa", "markup.rasa", hint=r""":(?:(?<=nlu:)|(?<=nlu["']:)|(?<=intent:))"""),
     Format("webanno", "columns.webanno", hint="#FORMAT="),
     Format("pubtator", "markup.pubtator", None, ".pubtator", r"\|[ta]\|"),
     Format("conllu", "columns.conllu", None, ".conllu", r"\t"),
-    Format("sgml", "markup.sgml", "markup.sgml", ".sgml .sgm", "<"),
+    Format("sgml", "markup.sgml", "markup.sgml", ".sgml .sgm", "<", reach=2**17),
     Format("slash-tags", "markup.slash_tags", hint=r"\A\s*+\S{1,200}[/|_][A-Z]"),
-    Format("csv", "columns.table", "columns.entity_table", ".csv", f"{_TAGS}|{_CELLS}"),
+    Format(
+        "csv",
+        "columns.table",
+        "columns.entity_table",
+        ".csv",
+        rf"[-_*O0N\t,;|](?:{_TAGS}|{_CELLS})",
+    ),
     Format("tsv", "columns.table", "columns.entity_table", ".tsv"),
-    Format("conll", "columns.conll", "columns.conll", ".conll .iob .iob2 .bio", _TAGS),
-    Format("opennlp", "markup.opennlp", hint="<START"),
+    Format(
+        "conll",
+        "columns.conll",
+        "columns.conll",
+        ".conll .iob .iob2 .bio",
+        rf"[-_*O0N\t](?:{_TAGS})",
+    ),
+    Format("opennlp", "markup.opennlp", hint="<START", reach=2**17),
     Format("html", None, "markup.html", ".html .htm"),
     Format("text", "plain", "markup.highlight"),
 )

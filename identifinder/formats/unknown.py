@@ -52,8 +52,11 @@ _MARKS = (
     r"(?m)^[ -]*+start(?:_\w+)?: \d++\s++end(?:_\w+)?: \d",  # Spans in YAML
     r"<([A-Z][A-Za-z_-]{2,}+)>[^<>\n]{1,80}+</\1>",  # <Gene>p53</Gene>
 )
-_CHARACTERS_A_MARK = 400
-_TAGGED_WORD = r"\S+[/_|][A-Z$.,:]{1,6}"
+_IN_ANY_MARK = (
+    rf"""\[|\{{|<|\t|B-|I-|start|'[A-Z]{{3}}|"[A-Z]{{3}}|{_CLASS[3:-1]}"""  # Prose has none.
+)
+_DENSITY_SAMPLE, _CHARACTERS_A_MARK = 6_000, 400
+_WORD_TAG = r"[/_|](?<=\S.)[A-Z$.,:]{1,6}(?!\S)"
 
 
 def refuse_binary(content: Content) -> None:
@@ -92,8 +95,8 @@ def refuse_fenced(source: Source, content: Content) -> None:
 def _mark(head: str) -> re.Match[str] | None:
     if "</" in head and (element := re.search(_NAME_ELEMENT, head)):
         return element
-    # Ordinary prose has none of these, and is spared the searches.
-    if not re.search(r"[\[{<|_\t]|[BI]-|[A-Z]{3}|start", head):
+    head = head[:_DENSITY_SAMPLE]
+    if not re.search(_IN_ANY_MARK, head):
         return None
     for pattern in _MARKS:
         marks = list(re.finditer(pattern, head))
@@ -105,7 +108,7 @@ def _mark(head: str) -> re.Match[str] | None:
 def _has_tagged_words(head: str) -> bool:
     """Whether this is running text with a tag on each word, or on each line of one word."""
     words = head[:2000].split()
-    if sum(bool(re.fullmatch(_TAGGED_WORD, word)) for word in words) > max(5, 0.8 * len(words)):
+    if len(re.findall(_WORD_TAG, head[:2000])) > max(5, 0.8 * len(words)):
         return True
     rows = [line.split() for line in head[:4000].splitlines()[:-1] if line.strip()]
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)

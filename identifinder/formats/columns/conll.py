@@ -31,6 +31,8 @@ _ON_ONE_LINE = re.compile(r"\S(?:[^\t-\r\x1c-\x1f\x85\u2028\u2029]*\S)?")
 
 def recognises(source: Source, content: Content) -> bool:
     lines = content.head_lines()
+    if content.has_mostly(lambda line: line.count(" ") > 14 and len(line.split()) > 14 and "\t" not in line):
+        return False  # It is prose.
     tabbed = _is_tabbed(lines)
     rows = _sample(lines, tabbed)
     opens = any(line.startswith(DOCSTART) and len(line.split()) <= 10 for line in lines[:3])

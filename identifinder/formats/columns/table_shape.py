@@ -55,6 +55,8 @@ def names_tokens_and_tags(row: Sequence[str]) -> bool:
 
 def recognises(source: Source, content: Content) -> bool:
     """Whether content alone shows a table: a header we know, and rows that fit it."""
+    if not _may_be_table(source, content):
+        return False
     shape = find_shape(source, content)
     if shape.header is None:
         return (
@@ -74,6 +76,17 @@ def recognises(source: Source, content: Content) -> bool:
         and (_is_token_table(shape.sample) or not written_by_hand)
         and fitting > (0.5 if shape.header_line == 1 else 0.9) * len(shape.sample)
         and (shape.header_line == 1 or len(shape.sample) > 1)
+    )
+
+
+def _may_be_table(source: Source, content: Content) -> bool:
+    """A quick test, which spares prose the parsing of its lines in every dialect."""
+    lines = list(islice(filter(str.strip, content.head_lines()), 100))
+    cells = [cell for line in lines[: 2 * _TITLE_ROWS] for cell in re.split("[,;|\t]", line)]
+    names = {plain_name(cell) for cell in cells if len(cell) < 20}
+    return (
+        bool(source.settings.text_key or names.intersection(TEXT_NAMES + TOKEN_NAMES))
+        or 4 * sum(bool(re.search(r"[,;|]\S", line)) for line in lines) >= len(lines)
     )
 
 

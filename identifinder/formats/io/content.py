@@ -74,7 +74,7 @@ class Content:
 
     def head_lines(self) -> list[str]:
         """The lines of the head, less one that may be cut short."""
-        lines = re.split(r"\r*\n|\r", self.head)
+        lines = re.split(r"\r*\n|\r", self.head) if "\r" in self.head else self.head.split("\n")
         return lines if self._ended or len(lines) == 1 else lines[:-1]
 
     def has_mostly(self, test: Callable[[str], object]) -> bool:

@@ -63,9 +63,11 @@ def document(source: Source, record: Record) -> Document:
 
 def _spelled_out(source: Source, record: Record) -> Record | None:
     """As lists, a text and the tags of its words: ``"Ada left"`` and ``"B-PER,O"``."""
+    if record.get("entities") == [] or is_span_list(record.get("entities") or record.get("spans")):
+        return None
     names = [source.settings.text_key] if source.settings.text_key else (*TEXT_NAMES, *_TOKEN_KEYS)
     text_key = next((key for key in names if isinstance(record.get(key), str)), None)
-    if text_key is None or any(is_span_list(record.get(key)) for key in ("entities", "spans")):
+    if text_key is None:
         return None
     for key in [source.settings.label_key] if source.settings.label_key else record:
         tags = record.get(key)

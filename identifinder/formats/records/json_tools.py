@@ -9,7 +9,13 @@ from identifinder.errors import InputError
 from identifinder.formats import registry
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import jsonl, leftovers
-from identifinder.formats.records.json_fields import TEXT_NAMES, as_records, is_span_list, shown
+from identifinder.formats.records.json_fields import (
+    TEXT_NAMES,
+    Record,
+    as_records,
+    is_span_list,
+    shown,
+)
 
 _WRAPPERS = (
     "annotations",
@@ -80,13 +86,20 @@ def _document(source: Source, record: Any) -> Document:
         name = "spacy" if isinstance(record, list) else None
     if name != "spacy" and not isinstance(record, dict):
         raise source.error(f"expected a JSON object, not {shown(record)}")
-    name = name or next((name for name in tools if tools[name].claims(source, record)), "jsonl")
+    name = name or _claimant(source, record)
     if source.format == "jsonl":
         source.format = name
     document: Document = tools.get(name, jsonl).document(source, record)
     if not document.labelled and name not in ("label-studio", "prodigy"):
         leftovers.report_labels(source, document)
     return document
+
+
+def _claimant(source: Source, record: Record) -> str:
+    for name, tool in _tools().items():
+        if tool.claims(source, record):
+            return name
+    return "jsonl"
 
 
 @cache

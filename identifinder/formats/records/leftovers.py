@@ -24,6 +24,7 @@ _TELLING_KEYS = frozenset(
     | {"Comments", "annotated_classes", "unlabelled_spans"}
 )
 _MAY_BE_SCALARS = ("label", "tokens", "words", "sentences")
+_CONTAINERS = frozenset({dict, list})
 _TIMES_SCREENED = 1_000
 
 
@@ -33,15 +34,17 @@ class Screen:
     def __init__(self, source: Source) -> None:
         self.plain: set[str] = set()
         self.telling = _TELLING_KEYS.union(filter(None, [source.settings.label_key]))
+        self._scalars: set[str] = set()
         self._trusted: set[str] = set()
         self._times: Counter[str] = Counter()
 
     def passes(self, record: Record, text: str) -> bool:
-        for key in self.telling.intersection(record):
+        is_trusted = self._trusted.issuperset(record)
+        for key in self._scalars if is_trusted else self.telling.intersection(record):
             # These may be only the label or the counts of a whole text.
-            if key not in _MAY_BE_SCALARS or type(record[key]) in (dict, list):
+            if key not in _MAY_BE_SCALARS or type(record.get(key)) in _CONTAINERS:
                 return False
-        if self._trusted.issuperset(record):
+        if is_trusted:
             return True
         for key in record.keys() - self._trusted:
             if record[key] is not text and _may_hold_labels(key, record[key], text):
@@ -50,7 +53,7 @@ class Screen:
             self._times[key] += 1
             if self._times[key] > _TIMES_SCREENED:
                 self._trusted.add(key)
-                self.plain.update({key} - self.telling)
+                (self._scalars if key in self.telling else self.plain).add(key)
         return True
 
 
