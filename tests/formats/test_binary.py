@@ -107,7 +107,7 @@ def test_parquet_columns_of_mixed_types(tmp_path):
 def test_sheets_are_read_as_tables(read, refusal):
     first = [["Our notes"], [], ["id", "text", "year"], [7, "Ada left", 1843], [8.0, "Bob"]]
     spans = [["text", "start", "end", "label"], ["Cy left", 0, 2, "PER"]]
-    result = read(workbook(one=first, totals=[["a", "b"], [1, 2]], two=spans))
+    result = read(workbook(one=first, totals=[["Made by Ada in May"]], two=spans))
     assert [(each.id, each.text) for each in result][:2] == [("7", "Ada left"), ("8", "Bob")]
     assert (result[0].fields, result.names) == ({"year": "1843"}, [("Cy", "PER")])
     assert "'totals'" in result.warning

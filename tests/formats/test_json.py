@@ -276,3 +276,14 @@ def test_spacy_2_keeps_the_raw_spacing(read):
     sentences = [{"tokens": [{"orth": w, "ner": tag} for w, tag in each]} for each in words]
     result = read([{"paragraphs": [{"raw": "Ada!\nHi", "sentences": sentences}] * 2}])
     assert (result.texts, result.names) == (["Ada!\nHi\n\nAda!\nHi"], NAMES[:1] * 2)
+
+
+def test_label_studio_s_other_controls(read):
+    span = {"start": 0, "end": 3}
+    result = [
+        {"type": "taxonomy", "value": {**span, "taxonomy": [["Being", "PER"]]}},
+        {"type": "textarea", "value": {"start": 4, "end": 8, "text": ["a note"]}},
+    ]
+    documents = read([{"data": {"text": TEXT}, "annotations": [{"result": result}]}])
+    assert documents.names == NAMES[:1]
+    assert "without a label" in documents.warning

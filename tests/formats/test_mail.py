@@ -32,6 +32,12 @@ def test_a_body_in_any_charset(read):
     assert read(mail(text, charset="shift_jis", cte="8bit").as_bytes()).texts[0].endswith(text)
 
 
+def test_stray_spaces_and_old_line_ends(read):
+    raw = mail(cte="base64").as_bytes()
+    for saved in (raw.replace(b"\n", b" \n").replace(b"\n \n", b"\n\n"), raw.replace(b"\n", b"\r")):
+        assert read(saved, "a.eml").texts == [f"{HEADERS}\n{BODY}"]
+
+
 def test_parts(read):
     message = mail("Plain\n")
     message.add_alternative("<p>Plain</p>", subtype="html")

@@ -124,3 +124,8 @@ def test_a_very_wide_table(read):
 
 def test_tags_in_one_cell(read):
     assert read('sentence,word_labels\nAda left,"B-PER,O"\n').names == [("Ada", "PER")]
+
+
+def test_offsets_with_a_decimal_comma(read):
+    assert read("text;start;end;label\nAda left;0,0;3,0;PER\n").names == [("Ada", "PER")]
+    assert "not whole numbers" in read("text;start;end;label\nAda left;0,5;3,5;PER\n").warning

@@ -49,32 +49,34 @@ def opened(source: Source, content: Content) -> tuple[Any, limits.Allowance]:
 
 def read(source: Source, content: Content) -> Iterator[Document]:
     book, allowance = opened(source, content)
-    settings, faults = source.settings, []
     shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     if len(shown) < len(book.worksheets):
         source.note("workbook whose hidden sheets were passed over")
     if [sheet.title for sheet in shown[:2]] == ["names", "documents"]:
         del shown[0]  # We wrote it, from the other.
-    any_read = False
-    for sheet in shown:
-        source.settings = settings
-        place = f" (sheet {quoted(sheet.title)})" if len(shown) > 1 else ""
-        try:
-            documents = table.read_cells(
-                source, (row[:2] for row in rows(source, sheet, allowance))
-            )
-        except table.NoTextError as error:
-            faults.append(InputError(error.cause + place, error.file, error.line))
-            source.note("sheet with no column of text passed over", quoted(sheet.title))
-            continue
-        try:
-            for document in documents:
-                any_read = True
-                yield document
-        except InputError as error:
-            raise InputError(error.cause + place, error.file, error.line) from None
-    if faults and not any_read:
-        raise faults[0]
+    settings = source.settings
+    # A sheet of notes may stand beside the data, so a column is guessed only if none is named.
+    for may_guess in (False, True):
+        faults = {}
+        any_read = False
+        for sheet in shown:
+            source.settings = settings
+            try:
+                cells = (row[:2] for row in rows(source, sheet, allowance))
+                for document in table.read_cells(source, cells, may_guess=may_guess):
+                    any_read = True
+                    yield document
+            except InputError as error:
+                place = f" (sheet {quoted(sheet.title)})" if len(shown) > 1 else ""
+                faults[sheet.title] = InputError(error.cause + place, error.file, error.line)
+                if not isinstance(error, table.NoTextError):
+                    raise faults[sheet.title] from None
+        if any_read:
+            break
+    for title, fault in faults.items():
+        if not any_read:
+            raise fault
+        source.note("sheet with no column of text passed over", quoted(title))
 
 
 def _inspect(source: Source, stream: IO[bytes], allowance: limits.Allowance) -> None:

@@ -12,7 +12,7 @@ from identifinder.formats.columns.table_shape import names_tokens_and_tags
 from identifinder.formats.columns.token_rows import (
     DOCSTART,
     Row,
-    has_blank_lines,
+    count_gaps,
     is_docstart,
     read_columns,
 )
@@ -31,7 +31,9 @@ _ON_ONE_LINE = re.compile(r"\S(?:[^\t-\r\x1c-\x1f\x85\u2028\u2029]*\S)?")
 
 def recognises(source: Source, content: Content) -> bool:
     lines = content.head_lines()
-    if content.has_mostly(lambda line: line.count(" ") > 14 and len(line.split()) > 14 and "\t" not in line):
+    if content.has_mostly(
+        lambda line: line.count(" ") > 14 and len(line.split()) > 14 and "\t" not in line
+    ):
         return False  # It is prose.
     tabbed = _is_tabbed(lines)
     rows = _sample(lines, tabbed)
@@ -47,7 +49,7 @@ def read(source: Source, content: Content) -> Iterator[Document]:
     unquoted = _unquoted(sample) if tabbed else None
     layout = infer_layout(source, unquoted or sample) if sample else Layout(2, 0, 1)
     rows = _rows(source, content, layout, tabbed, unquoted is not None, header)
-    return read_columns(source, rows, layout, has_blank_lines(head))
+    return read_columns(source, rows, layout, unquoted or sample, count_gaps(head))
 
 
 def _is_tabbed(lines: Sequence[str]) -> bool:

@@ -18,6 +18,7 @@ from identifinder.formats.columns.table_shape import (
     Shape,
     find_column,
     find_shape,
+    names_content,
     names_tokens_and_tags,
     parse_rows,
     plain_name,
@@ -31,7 +32,13 @@ from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.json_values import parse_list_cell
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import json_tools
-from identifinder.formats.records.json_fields import TEXT_NAMES, Record, is_whole, span_keys
+from identifinder.formats.records.json_fields import (
+    TEXT_NAMES,
+    Record,
+    as_offset,
+    is_whole,
+    span_keys,
+)
 
 __all__ = ["read", "recognises"]
 
@@ -60,7 +67,9 @@ def read(source: Source, content: Content) -> Iterator[Document]:
     return _documents(source, shape, rows)
 
 
-def read_cells(source: Source, rows: Rows, header: list[str] | None = None) -> Iterator[Document]:
+def read_cells(
+    source: Source, rows: Rows, header: list[str] | None = None, *, may_guess: bool = True
+) -> Iterator[Document]:
     """Read a table that is already in cells. Its header, if not given, is looked for."""
     runs = groupby(rows, lambda row: bool("".join(row[1]).strip()))
     rows = chain.from_iterable(run if is_filled else islice(run, 1) for is_filled, run in runs)
@@ -74,6 +83,8 @@ def read_cells(source: Source, rows: Rows, header: list[str] | None = None) -> I
     shape = shape_of(source, Dialect(""), list(padded(sample)), header)
     if not shape.sample:
         return iter(())
+    if not (may_guess or names_content(source, shape.header or [])):
+        raise NoTextError("no column is named as text")
     return _documents(source, shape, padded(chain(sample, rows)))
 
 
@@ -116,7 +127,11 @@ def _documents(source: Source, shape: Shape, rows: Rows) -> Iterator[Document]:
         label, spans = label if spans is None else spans, None
         _refuse_names_alone(source, shape, text, start, end)
         if not _are_offsets(shape.sample, start, end):
-            pass  # They are dates or times, say.
+            # They are dates or times, say.
+            if label is not None and not any(
+                re.search(r"\d[-/:]\d", "".join(row[start:][:1])) for row in shape.sample
+            ):
+                source.note("table whose start and end are not whole numbers, read as unlabelled")
         elif label is None:
             source.note("table with offsets but no column of labels; see --label-column")
         else:
@@ -183,7 +198,8 @@ def _refuse_names_alone(source: Source, shape: Shape, text: int, start: int, end
     for row in shape.sample:
         if len(row) <= max(text, start, end) or not (is_whole(row[start]) and is_whole(row[end])):
             continue
-        if float(row[start]) and len(row[text]) == float(row[end]) - float(row[start]):
+        first, last = (as_offset(source, row[index], row) for index in (start, end))
+        if first and len(row[text]) == last - first:
             cause = "the table lists names without their documents, so it cannot be read back"
             raise NoTextError(f"{cause}: use JSONL for that", source.name, shape.header_line or 1)
 

@@ -1,4 +1,8 @@
-"""Working out a table's delimiter, its header, and what its columns hold."""
+"""Working out a table's delimiter, its header, and what its columns hold.
+
+The ``csv`` module parses, but the dialect is ours to choose. ``csv.Sniffer`` gives up on a table
+with a title above its header, and loading CleverCSV would add half to a short tagging run.
+"""
 
 import csv
 import re
@@ -9,7 +13,7 @@ from statistics import median
 from typing import NamedTuple
 
 from identifinder.formats.columns.layout import looks_tagged, usual_width
-from identifinder.formats.columns.token_rows import has_blank_lines
+from identifinder.formats.columns.token_rows import count_gaps
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import TEXT_NAMES
@@ -36,7 +40,7 @@ class Shape(NamedTuple):
     header: list[str] | None
     header_line: int  # 0 if there is no header.
     sample: list[list[str]]  # The first rows of data that are not blank.
-    has_breaks: bool  # Whether blank rows stand among them.
+    gaps: int  # How often blank rows stand among them.
 
 
 def plain_name(name: str) -> str:
@@ -72,7 +76,7 @@ def recognises(source: Source, content: Content) -> bool:
     )
     return (
         width > 1
-        and _names_content(source, shape.header)
+        and names_content(source, shape.header)
         and (_is_token_table(shape.sample) or not written_by_hand)
         and fitting > (0.5 if shape.header_line == 1 else 0.9) * len(shape.sample)
         and (shape.header_line == 1 or len(shape.sample) > 1)
@@ -84,10 +88,9 @@ def _may_be_table(source: Source, content: Content) -> bool:
     lines = list(islice(filter(str.strip, content.head_lines()), 100))
     cells = [cell for line in lines[: 2 * _TITLE_ROWS] for cell in re.split("[,;|\t]", line)]
     names = {plain_name(cell) for cell in cells if len(cell) < 20}
-    return (
-        bool(source.settings.text_key or names.intersection(TEXT_NAMES + TOKEN_NAMES))
-        or 4 * sum(bool(re.search(r"[,;|]\S", line)) for line in lines) >= len(lines)
-    )
+    return bool(
+        source.settings.text_key or names.intersection(TEXT_NAMES + TOKEN_NAMES)
+    ) or 4 * sum(bool(re.search(r"[,;|]\S", line)) for line in lines) >= len(lines)
 
 
 def find_shape(source: Source, content: Content) -> Shape:
@@ -97,7 +100,7 @@ def find_shape(source: Source, content: Content) -> Shape:
 
     def merit(shape: Shape) -> tuple[bool, bool, float]:
         width = len(shape.header) if shape.header else usual_width(shape.sample)
-        known = shape.header is not None and _names_content(source, shape.header)
+        known = shape.header is not None and names_content(source, shape.header)
         fitting = sum(len(row) == width for row in shape.sample) / max(len(shape.sample), 1)
         return known, width > 1, fitting if width > 1 else 0
 
@@ -110,7 +113,7 @@ def _is_one_column(source: Source, shape: Shape, lines: list[str]) -> bool:
     if len(shape.header or usual_width(shape.sample) * [""]) == 1:
         return True
     first = next(number for number, line in enumerate(lines, 1) if line.strip())
-    known = shape.header is not None and _names_content(source, shape.header)
+    known = shape.header is not None and names_content(source, shape.header)
     if known or shape.header_line == first or _is_token_table(shape.sample):
         return False
     if shape.dialect.delimiter not in ",;" or (source.settings.text_key or "").isdigit():
@@ -208,14 +211,14 @@ def shape_of(
     cells = [row for _, row in rows]
 
     def with_header(header: list[str] | None, line: int) -> Shape:
-        breaks = has_blank_lines("".join(row) for number, row in given if number > line)
-        return Shape(dialect, header, line, [row for number, row in rows if number > line], breaks)
+        gaps = count_gaps("".join(row) for number, row in given if number > line)
+        return Shape(dialect, header, line, [row for number, row in rows if number > line], gaps)
 
     if header is not None:
         return with_header(header, 0)
     width = usual_width(cells)
     first = list(islice(enumerate(cells), _TITLE_ROWS))
-    named = (i for i, row in first if _names_content(source, row) and (len(row) > 1 or not i))
+    named = (i for i, row in first if names_content(source, row) and (len(row) > 1 or not i))
     index = next(named, None)
     if index is None and not _is_token_table(cells):
         full = (i for i, row in first if len(row) == width and 2 * sum(map(bool, row)) > width)
@@ -243,7 +246,7 @@ def _tabs_have_quotes(lines: list[str]) -> bool:
     return not any(re.match(r'"(?:[^"]|"")*+".', cell) for cell in cells)
 
 
-def _names_content(source: Source, row: Sequence[str]) -> bool:
+def names_content(source: Source, row: Sequence[str]) -> bool:
     if (key := source.settings.text_key) and not key.isdigit():
         return key in map(str.strip, row) or find_column(row, [plain_name(key)]) is not None
     return names_tokens_and_tags(row) or (

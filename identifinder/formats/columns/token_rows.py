@@ -101,21 +101,21 @@ def documents(
         yield from finished()
 
 
-def has_blank_lines(lines: Iterable[str]) -> bool:
-    """Whether any stands between two that are not blank."""
-    return len("".join("x" if line.strip() else " " for line in lines).split()) > 1
+def count_gaps(lines: Iterable[str]) -> int:
+    """How often blank lines stand between two that are not blank."""
+    return max(0, len("".join("x" if line.strip() else " " for line in lines).split()) - 1)
 
 
 def read_columns(
-    source: Source, rows: Iterable[Row], layout: Layout, has_breaks: bool
+    source: Source, rows: Iterable[Row], layout: Layout, sample: Iterable[Sequence[str]], gaps: int
 ) -> Iterator[Document]:
-    """In a file that has no other breaks, a row with no word and no name ends a sentence."""
+    """Rows with no word and no name end sentences, if the sample has more of them than gaps."""
 
     def is_break(cells: Sequence[str] | str) -> bool:
         if isinstance(cells, str) or len(cells) <= max(layout.token, layout.tag or 0):
             return False
         tag = "" if layout.tag is None else cells[layout.tag]
-        return not cells[layout.token] and tag in ("", "O", source.outside_tag)
+        return not cells[layout.token].strip() and tag.strip() in ("", "O", source.outside_tag)
 
     def parse(block: Block, tag_reader: TagReader) -> Sentence:
         rows = block.rows
@@ -139,7 +139,7 @@ def read_columns(
             cause = f"the line {quoted(' '.join(cells).strip())} has no {content}"
             raise source.error(cause, line) from None
 
-    if not has_breaks:
+    if layout.sentence_id is None and sum(map(is_break, sample)) > gaps:
         rows = ((line, [] if is_break(cells) else cells) for line, cells in rows)
     return documents(source, blocks(rows), parse)
 
@@ -148,8 +148,8 @@ def read_sentence_lines(
     source: Source, content: Content, tagged: Callable[[Source, str, int], TaggedWords]
 ) -> Iterator[Document]:
     """For formats with a sentence a line, in which blank lines may set documents apart."""
-    filled = "".join("x" if line.strip() else " " for line in content.head_lines()).split()
-    has_documents = len(filled) > 1 and any(len(run) > 1 for run in filled)
+    head = content.head_lines()
+    has_documents = 0 < count_gaps(head) < sum(bool(line.strip()) for line in head) - 1
 
     def sentences() -> Iterator[Block]:
         opens = has_documents

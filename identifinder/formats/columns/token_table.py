@@ -55,9 +55,8 @@ def read(
         source.outside_tag = outside_tag(
             [row[tag].strip() for row in shape.sample if tag < len(row) and row[tag]]
         )
-    has_breaks = shape.has_breaks or layout.sentence_id is not None
     bounded = _with_boundaries(rows, layout, shape.dialect.delimiter)
-    return read_columns(source, bounded, layout, has_breaks)
+    return read_columns(source, bounded, layout, shape.sample, shape.gaps)
 
 
 def _with_boundaries(

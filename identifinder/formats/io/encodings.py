@@ -19,7 +19,7 @@ _BY_CHANCE = re.compile(
 
 
 def is_plain_utf8(start: bytes) -> bool:
-    """Such input needs neither library. Loading the two takes 0.15 s, a tenth of a short run."""
+    """Such input needs neither library. Loading the two would add a fifth to a short run."""
     try:
         codecs.utf_8_decode(start)
     except UnicodeDecodeError:

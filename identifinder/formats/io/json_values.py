@@ -1,4 +1,8 @@
-"""Parsing and writing JSON: quickly with msgspec, and with ``json`` where that refuses."""
+"""Parsing and writing JSON.
+
+``json`` could do it all, but alone it would add 5% to a tagging run. So sound lines go through
+msgspec, which refuses NaN and lone surrogates and cannot say on which line a value began.
+"""
 
 import ast
 import json

@@ -28,6 +28,7 @@ _DAMAGE = (errors.InvalidBase64LengthDefect, errors.InvalidBase64CharactersDefec
 
 
 def text_of(source: Source, raw: bytes) -> str:
+    raw = raw if b"\n" in raw else raw.replace(b"\r", b"\n")
     try:
         return _text(source, message_from_bytes(raw.lstrip(), policy=_POLICY))
     except RecursionError:
@@ -79,13 +80,23 @@ def _parts(source: Source, part: Any) -> Iterator[str]:
         for inner in part.get_payload():
             yield from _parts(source, inner)
     elif kind == "text" and subtype != "rtf":
-        data = part.get_payload(decode=True)
-        if any(isinstance(defect, _DAMAGE) for defect in part.defects):
-            raise source.error("the mail's base64 is damaged")
+        data = _body(source, part)
         text = re.sub(r"\r+\n?", "\n", _decoded(source, data, part.get_content_charset()))
         yield _Page(text).text if subtype == "html" else text
     else:
         source.note(ATTACHMENT, quoted(part.get_filename() or part.get_content_type()))
+
+
+def _body(source: Source, part: Any) -> bytes:
+    # The library would take stray spaces for another encoding, or for damage.
+    if encoding := part.get("content-transfer-encoding", "").partition(";")[0].strip(' \t"'):
+        part.replace_header("content-transfer-encoding", encoding)
+    if encoding.lower() == "base64":
+        part.set_payload("".join(part.get_payload().split()))
+    data: bytes = part.get_payload(decode=True)
+    if any(isinstance(defect, _DAMAGE) for defect in part.defects):
+        raise source.error("the mail's base64 is damaged")
+    return data
 
 
 def _decoded(source: Source, data: bytes, charset: str | None) -> str:

@@ -3,7 +3,7 @@
 from identifinder.document import Document
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import jsonl
-from identifinder.formats.records.json_fields import Record, as_list, is_whole, shown
+from identifinder.formats.records.json_fields import Record, as_offset, as_records, shown
 
 
 def claims(source: Source, record: Record) -> bool:
@@ -17,14 +17,11 @@ def document(source: Source, record: Record) -> Document:
     if record.get("annotation") is None:
         return jsonl.document_from(source, record, None)
     spans = []
-    for note in as_list(source, "annotation", record["annotation"]):
-        if not isinstance(note, dict):
-            raise source.error(f'"annotation" must hold objects, not {shown(note)}')
-        for point in as_list(source, "points", note.get("points")):
-            if not isinstance(point, dict) or not is_whole(point.get("end")):
-                raise source.error(f"the span {shown(point)} needs a whole number as its end")
+    for note in as_records(source, "annotation", record["annotation"]):
+        for point in as_records(source, "points", note.get("points")):
+            end = as_offset(source, point.get("end"), point) + 1
             if note.get("label"):
-                spans.append({**point, "end": int(float(point["end"])) + 1, "label": note["label"]})
+                spans.append({**point, "end": end, "label": note["label"]})
             else:
                 source.note("span without a label dropped", shown(point.get("text")))
     record["annotation"] = spans

@@ -154,17 +154,17 @@ def _marks(source: Source, item: object) -> Iterable[Mark]:
 
 
 def is_whole(value: object) -> bool:
-    """Spreadsheets and data frames turn 12 into "12" or 12.0."""
+    """Spreadsheets and data frames turn 12 into "12", 12.0 or "12,0"."""
     return type(value) is int or (
         isinstance(value, str | float)
-        and bool(re.fullmatch(r"\s*[0-9]{1,12}(\.0+)?\s*", str(value)))
+        and bool(re.fullmatch(r"\s*[0-9]{1,12}(\.0+|,00?)?\s*", str(value)))
     )
 
 
 def as_offset(source: Source, value: Any, item: object) -> int:
     if not is_whole(value):
         raise source.error(f"the span {shown(item)} needs whole numbers as its start and end")
-    return value if type(value) is int else int(float(value))
+    return value if type(value) is int else int(float(str(value).replace(",", ".")))
 
 
 def _label(source: Source, value: object, item: object) -> str:

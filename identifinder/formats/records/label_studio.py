@@ -135,17 +135,27 @@ def _chosen_annotation(source: Source, task: Record) -> Record | None:
 
 
 def _marks(source: Source, annotation: Record) -> list[Mark]:
-    values = []
+    values, others = [], []
     for item in as_list(source, "result", annotation.get("result")):
         if not isinstance(item, dict):
             raise source.error(f'"result" must hold objects, not {shown(item)}')
         kind, value = str(item.get("type", "labels")).lower(), item.get("value")
         if kind in ("hypertextlabels", "paragraphlabels"):
             raise source.error(f"{kind} spans do not count characters: use a <Text> project")
-        if kind == "labels":
-            values.append(
-                {"score": item.get("score"), **value} if isinstance(value, dict) else item
-            )
+        given = {"score": item.get("score"), **value} if isinstance(value, dict) else item
+        if kind == "labels" or "labels" in given:
+            values.append(given)
+        elif "start" in given:
+            others.append((kind, given))
+    # A <Taxonomy> can label spans itself. Other controls only describe spans that have a label.
+    starts = [value.get("start") for value in values]
+    for kind, given in (other for other in others if other[1]["start"] not in starts):
+        if isinstance(paths := given.get("taxonomy"), list) and all(
+            isinstance(p, list) and p for p in paths
+        ):
+            values.append({**given, "labels": [path[-1] for path in paths]})
+        else:
+            source.note("span without a label dropped", kind)
     return parse_marks(source, values)
 
 
