@@ -29,6 +29,7 @@ COMMANDS = {
     "info": "show what a model holds",
     "score": "rank a collection's words by informativeness",
     "lexicon": "build a lexicon from raw text",
+    "compile": "compile everything ahead of time, as when building an image",
     "benchmark": "compare the presets with the RLSC baseline on a labelled corpus",
 }
 

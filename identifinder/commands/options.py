@@ -29,7 +29,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         "--split",
         choices=get_args(Split),
         default="file",
-        help="what a document is in plain text (default: file)",
+        help="what a document is in plain text (default: file; for tag on a terminal, line)",
     )
     for name, content in (("text", "text or tokens"), ("label", "spans or tags"), ("id", "id")):
         add(

@@ -3,23 +3,27 @@
 import argparse
 import gc
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from identifinder import formats
 from identifinder.commands import options
 from identifinder.document import Document
+from identifinder.support.arrivals import is_live, spells
 from identifinder.support.progress import track
 
 if TYPE_CHECKING:
     from identifinder.tagger.tagger import Tagger
 
 _SWITCH_SECONDS = 0.0002
+_DOCUMENT_SIZE = 200  # what one costs beside its text, in characters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input_arguments(parser)
+    parser.set_defaults(split=None)
     add_model_argument(parser)
     parser.add_argument(
         "--confidence", action="store_true", help="give each entity a calibrated probability"
@@ -35,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    typed = arguments.files in ([], ["-"]) and sys.stdin.isatty()
+    arguments.split = arguments.split or ("line" if typed else "file")
     documents: Iterable[Document] = options.input_documents(arguments)
     if arguments.adapt:
         documents = list(documents)
@@ -43,15 +49,33 @@ def run(arguments: argparse.Namespace) -> None:
         tagger = tagger.only_labels(labels)
     # A thread that ends a kernel waits this long for the GIL, while another reads and writes.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    tagged = tagger.tag_many(
-        documents,
+    tag_many = partial(
+        tagger.tag_many,
         confidence=arguments.confidence,
         values=arguments.date_order or arguments.values,
         **tagging_options(arguments),
     )
+    tagged = promptly(tag_many, documents, arguments)
     # A bar would run through results that are shown on the same terminal.
     shown = arguments.output in (None, "-") and sys.stdout.isatty()
     options.write_documents(tagged if shown else track(tagged, "Tagging", "documents"), arguments)
+
+
+def promptly(
+    process: Callable[[Iterable[Document]], Iterable[Document]],
+    documents: Iterable[Document],
+    arguments: argparse.Namespace,
+) -> Iterable[Document]:
+    """``process(documents)``, but from a pipe or terminal no answer waits for later input."""
+    if arguments.output not in (None, "-") or not any(map(is_live, arguments.files or ["-"])):
+        return process(documents)
+
+    def answers() -> Iterator[Document]:
+        for spell in spells(documents, lambda document: len(document.text) + _DOCUMENT_SIZE):
+            yield from process(spell)
+            sys.stdout.flush()
+
+    return answers()
 
 
 def add_model_argument(parser: argparse.ArgumentParser) -> None:
@@ -93,6 +117,7 @@ def add_tagging_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LABEL=REGEX",
         help="also find what a regular expression matches",
     )
+    add("--exact", action="store_true", help="score every token, however unlikely a name: slower")
     add("--adapt", action="store_true", help="first take word statistics from the whole input")
     add("--threads", type=int, default=1, metavar="N", help="the output is the same for any N")
 
@@ -107,6 +132,8 @@ def prepared_tagger(
 ) -> "Tagger":
     """A tagger with the user's rules and ``--adapt`` applied; only that reads ``documents``."""
     tagger = load_tagger(model) if isinstance(model, str) else model
+    if arguments.exact:
+        tagger = tagger.exact()
     if arguments.always_tag:
         tagger = tagger.always_tag(read_name_lists(arguments.always_tag))
     for path in arguments.never_tag:

@@ -20,6 +20,7 @@ import numba
 import numpy as np
 from numba.extending import is_jitted
 
+from identifinder.errors import IdentifinderError
 from identifinder.kernels import internals
 from identifinder.support.progress import announce
 
@@ -36,6 +37,15 @@ def folders() -> list[Path]:
         return [Path(numba.config.CACHE_DIR, "identifinder")]
     user = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
     return [Path(__file__).with_name("__pycache__"), Path(os.path.expanduser(user), "identifinder")]
+
+
+def writable_folder() -> Path:
+    for folder in folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            if os.access(folder, os.W_OK):
+                return folder
+    raise IdentifinderError("Set NUMBA_CACHE_DIR to a writable folder to keep what is compiled.")
 
 
 class ContentCache(internals.NullCache):  # type: ignore[misc]
@@ -57,16 +67,15 @@ class ContentCache(internals.NullCache):  # type: ignore[misc]
         if (content := internals.dumps(compiled)) is None:
             return
         name = self._file_name(signature, compiled.target_context)
-        for folder in folders():
-            with suppress(OSError):
-                folder.mkdir(parents=True, exist_ok=True)
-                # A reader that meets half a file finds that the checksum is wrong.
-                (folder / name).write_bytes(_checksum(content) + content)
-                entries = sorted(folder.glob(f"{self._stem}-*.kernel"), key=os.path.getmtime)
-                for oldest in entries[:-_MOST_ENTRIES]:
-                    oldest.unlink()
-                return
-        _announce_once("Set NUMBA_CACHE_DIR to a writable folder to keep what is compiled.")
+        try:
+            folder = writable_folder()
+            # A reader that meets half a file finds that the checksum is wrong.
+            (folder / name).write_bytes(_checksum(content) + content)
+            entries = sorted(folder.glob(f"{self._stem}-*.kernel"), key=os.path.getmtime)
+            for oldest in entries[:-_MOST_ENTRIES]:
+                oldest.unlink(missing_ok=True)
+        except (IdentifinderError, OSError) as error:
+            _announce_once(str(error))
 
     def _file_name(self, signature: Any, context: Any) -> str:
         versions = sys.version_info[:2], numba.__version__, llvmlite.__version__, np.__version__

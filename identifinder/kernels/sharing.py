@@ -54,14 +54,6 @@ def _claim(_: Any, table: Any, slot: Any, entry: Any) -> Any:
 
 
 @inlined
-def find_at_once(table: Keys, key: np.uint64) -> int:
-    """The row of a key that is in the first slot that it could be in, as most are. Else zero."""
-    mask = np.uint64(len(table) - 1)
-    entry = table[key & mask]
-    return signed(entry & mask) * int(entry ^ key <= mask)
-
-
-@inlined
 def find_shared(table: Keys, key: np.uint64) -> int:
     """The row of ``key``, or zero."""
     mask, slot = np.uint64(len(table) - 1), key

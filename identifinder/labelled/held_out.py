@@ -13,6 +13,8 @@ from identifinder.support.arrays import Array, Doubles, Mask, owners_of
 # A tenth of a large corpus is more than is needed to choose a few numbers.
 _MOST_HELD_OUT_TOKENS = 200_000
 _STRETCH = 10_000
+# For skipping: names to compare, the share that may change, and the F1 that may be lost.
+_FEWEST_COMPARED, _MOST_CHANGED, _MOST_LOST = 2_000, 0.002, 0.0004
 
 
 @dataclass(frozen=True)
@@ -58,3 +60,28 @@ def assess(
     judged = ~hidden & (gold != UNKNOWN)
     probabilities = search.probabilities[judged].astype(np.float64)
     return Assessment(probabilities, correct[judged], len(corpus.names))
+
+
+def skipping_is_harmless(model: Model, corpus: Corpus, bias: float) -> bool:
+    """Whether passing over what is surely no name changes next to none of many names."""
+    if (
+        len(corpus.classes) > 2 * _MOST_HELD_OUT_TOKENS
+        and (held := held_out_sentences(corpus)).any()
+    ):
+        corpus = corpus.select(held)
+    if len(corpus.names) < _FEWEST_COMPARED:
+        return False
+    exact, quick = (
+        set(
+            map(
+                tuple,
+                search_batch(model, corpus.tokens, bias=bias, skips=skips)
+                .names[:, FIRST:]
+                .tolist(),
+            )
+        )
+        for skips in (False, True)
+    )
+    gold = set(map(tuple, corpus.names.tolist()))
+    f1 = [2 * len(names & gold) / (len(names) + len(gold)) for names in (exact, quick)]
+    return len(exact - quick) <= _MOST_CHANGED * len(exact) and f1[0] - f1[1] <= _MOST_LOST

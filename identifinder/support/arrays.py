@@ -1,5 +1,6 @@
 """Names for the array types that pass between modules."""
 
+import math
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -23,7 +24,7 @@ signed: Callable[[Any], int] = cast(Any, np.int64)
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> Array:
     """Zeros that start on a cache line, so that a row spans as few lines as it can."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     buffer = np.zeros(size + 64, np.uint8)
     start = -buffer.ctypes.data % 64
     return buffer[start : start + size].view(dtype).reshape(shape)

@@ -203,6 +203,10 @@ class Tagger:
         kept = self._description.only_labels or self._labels
         return self._described(only_labels=matching_labels(labels, kept))
 
+    def exact(self) -> "Tagger":
+        """A new tagger that scores every token, and passes over none as surely no name."""
+        return self._described(skipping=False)
+
     def has_seen(self, name: str) -> bool:
         """Whether this string was a name in the training data."""
         if self._description.case:

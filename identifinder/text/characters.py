@@ -1,5 +1,6 @@
 """Character tables for compiled code, taken from the classes in ``rules``."""
 
+import ctypes
 import unicodedata
 from functools import cache
 
@@ -69,12 +70,17 @@ KIND, PLAIN, FOLDED = range(COLUMNS)
 
 _ASCII = "".join(map(chr, range(128)))
 _ALL_BUT_LAST = (1 << (BLOCK - 1)) - 1
+# Python's own widening, straight into an array: the codec and NumPy both copy once more.
+_as_code_points = ctypes.PYFUNCTYPE(
+    ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p, ctypes.c_ssize_t, ctypes.c_int
+)(("PyUnicode_AsUCS4", ctypes.pythonapi))
 
 
 def encode(text: str) -> Codes:
     """The code points of ``text``, and a final zero at which scanning stops."""
-    # NumPy's strings are UTF-32, and it widens many times faster than the codec.
-    return np.array([text], f"U{len(text) + 1}").view(np.uint32)
+    codes = np.empty(len(text) + 1, np.uint32)
+    _as_code_points(text, codes.ctypes.data, len(codes), True)
+    return codes
 
 
 def decode(codes: Codes) -> str:

@@ -12,7 +12,7 @@ from identifinder.document import Document, document_error
 from identifinder.errors import InputError, warn
 from identifinder.labelled.calibration import Calibration, calibrate
 from identifinder.labelled.corpus import Corpus, build_corpus
-from identifinder.labelled.held_out import held_out_sentences
+from identifinder.labelled.held_out import held_out_sentences, skipping_is_harmless
 from identifinder.lexicon import Lexicon, load_lexicon
 from identifinder.lexicon.loading import fitting_lexicon
 from identifinder.presets import DEFAULT_PRESET, PRESETS, resolved
@@ -114,6 +114,7 @@ def train(
         labels=labels,
         case=case,
         scanner=rules.VERSION,
+        skipping=preset == "full" and skipping_is_harmless(model, corpus, bias),
         bias=bias,
         calibration=(calibration.slope, calibration.intercept),
         held_out_f1=round(assessment.f1, 4) if assessment else None,

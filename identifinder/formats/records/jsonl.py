@@ -29,7 +29,6 @@ from identifinder.formats.spans.tokenised import align
 
 SPAN_KEYS = ("entities", "spans", "ents", "label", "labels", "annotations", "ner", "mentions")
 _LONG_TEXT, _MANY_ENTITIES = 1_000_000, 10_000
-_BUFFER_BYTES = 2**16
 
 
 def document(source: Source, record: Record) -> Document:
@@ -127,38 +126,25 @@ class _Tagged(msgspec.Struct, gc=False):
     entities: list[Entity]
 
 
-def render(documents: Iterable[Document], output: Output) -> Iterator[bytes | bytearray]:
-    encode_into = msgspec.json.Encoder().encode_into
-    buffer = bytearray()
-    try:
-        for each in documents:
-            is_simple = (
-                each.labelled
-                and each.tokens is None
-                and each.sentences is None
-                and each.classes is None
-                and not (each.fields or each.unlabelled_spans)
-            )
-            if is_simple and len(each.text) > _LONG_TEXT:
-                yield buffer
-                buffer = bytearray()
-                yield from _in_pieces(each)
-                continue
-            record = _Tagged(each.id, each.text, each.entities) if is_simple else as_record(each)
-            size = len(buffer)
-            try:
-                encode_into(record, buffer, size)
-            except (UnicodeEncodeError, TypeError):
-                del buffer[size:]
-                buffer += dump_json(record)
-            buffer.append(10)
-            if size > _BUFFER_BYTES:
-                yield buffer
-                buffer = bytearray()
-    except Exception:
-        yield buffer  # On standard output, the results before a bad record still count.
-        raise
-    yield buffer
+def render(documents: Iterable[Document], output: Output) -> Iterator[bytes]:
+    encode = msgspec.json.Encoder().encode
+    for each in documents:
+        is_simple = (
+            each.labelled
+            and each.tokens is None
+            and each.sentences is None
+            and each.classes is None
+            and not (each.fields or each.unlabelled_spans)
+        )
+        if is_simple and len(each.text) > _LONG_TEXT:
+            yield from _in_pieces(each)
+            continue
+        record = _Tagged(each.id, each.text, each.entities) if is_simple else as_record(each)
+        try:
+            line = encode(record)
+        except (UnicodeEncodeError, TypeError):
+            line = dump_json(record)
+        yield line + b"\n"
 
 
 def _in_pieces(document: Document) -> Iterator[bytes]:

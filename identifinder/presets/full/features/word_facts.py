@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from identifinder.kernels import lanes
 from identifinder.kernels.jit import inlined, with_rows
 from identifinder.presets.full.features.word_features import KINDS
 from identifinder.support.arrays import Keys, aligned_zeros, signed
@@ -34,6 +35,11 @@ def note_word(
 def note_lift(facts: WordFacts, word: int, lift: int) -> None:
     """See ``tagging.skipping``."""
     facts[word, _TRAITS] |= np.uint64(lift << _LIFT_SHIFT)
+
+
+@inlined
+def prefetch_facts(facts: WordFacts, word: int) -> None:
+    lanes.prefetch(with_rows(facts, _ROW), (word, 0))
 
 
 @inlined

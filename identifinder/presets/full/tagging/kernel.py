@@ -113,8 +113,13 @@ def _decode_windows(
         for token in range(np.uint64(start + cut_before), np.uint64(stop - cut_after)):
             scorer.scored[token] = True
         count = decode_tokens(search, emissions[start:stop], tokens, document, base + start, count)
-        classes = search.trellis.classes
-        if (cut_before and classes[0]) or (cut_after and classes[stop - start - 1]):
+        classes, last = search.trellis.classes, stop - start - 1
+        if (
+            cut_before and skipping.may_go_on(tokens, base + start - 1, classes, 0, min(1, last))
+        ) or (
+            cut_after
+            and skipping.may_go_on(tokens, base + stop - 1, classes, last, max(last - 1, 0))
+        ):
             count = _decode_whole(
                 scorer, cache, tokens, search, document, has_case, sentence, 0, 0, earlier
             )

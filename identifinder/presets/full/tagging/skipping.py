@@ -23,10 +23,13 @@ from identifinder.presets.full.features.word_features import (
 )
 from identifinder.presets.full.weights import UNIT
 from identifinder.support.arrays import FixedPoint, Indices, Scores, signed
+from identifinder.text.scanner import Tokens
 
 # In the units of the lattice: how far below NOT_A_NAME a seed's best class may be, and how much
 # further with a sentence's first capital.
-_REACH, _FOR_A_FIRST_CAPITAL = 0.8, 1.5
+_REACH, _FOR_A_FIRST_CAPITAL = 0.3, 2.0
+# In favour of a name at an edge, for what lies beyond it.
+_DOUBT = 1.0
 _ALWAYS_SEEDS = sum(1 << kind for kind in (CAPITALISED, ALL_CAPITALS, UNCASED))
 # A lift counts steps, so many to a unit, from this one for a tie.
 _STEPS, _TIE = 4, 128
@@ -93,9 +96,20 @@ def open_window(emissions: Scores, switches: Scores, token: int) -> None:
     """Make a token inside a sentence fit to be first, as if no name came before it."""
     emissions[token, OPEN, NOT_A_NAME] = emissions[token, CONTINUE, NOT_A_NAME]
     for name_class in range(1, switches.shape[0]):
-        emissions[token, OPEN, name_class] += switches[NOT_A_NAME, name_class]
+        emissions[token, OPEN, name_class] += switches[NOT_A_NAME, name_class] + _DOUBT
 
 
 @inlined
 def close_window(emissions: Scores, token: int) -> None:
-    emissions[token, CLOSE, NOT_A_NAME] = 0
+    emissions[token, CLOSE, NOT_A_NAME] = -_DOUBT
+
+
+@inlined
+def may_go_on(tokens: Tokens, cut: int, classes: Indices, edge: int, inner: int) -> bool:
+    """Whether a name may cross the cut after token ``cut``: it holds the window's edge, or the
+    edge is a hyphen between it and another word, as in "Jae-in".
+    """
+    touches = tokens.ends[np.uint64(cut)] == tokens.starts[np.uint64(cut + 1)]
+    if touches and classes[inner] != NOT_A_NAME:
+        return bool(classes[edge] or tokens.codes[tokens.starts[cut + (edge < inner)]] == ord("-"))
+    return bool(classes[edge] != NOT_A_NAME)

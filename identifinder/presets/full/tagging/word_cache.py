@@ -6,6 +6,7 @@ A new word reads from tables far larger than the processor's cache. So new words
 groups, one stage at a time, and each stage sets on its way the memory that the next will need.
 """
 
+import itertools
 import math
 from typing import NamedTuple
 
@@ -17,7 +18,6 @@ from identifinder.kernels.jit import inlined, trailing_zeros, with_rows
 from identifinder.kernels.packing import pack
 from identifinder.kernels.sharing import (
     empty_shared_table,
-    find_at_once,
     find_shared,
     next_number,
     prefetch_shared,
@@ -66,18 +66,23 @@ from identifinder.text.words import spelling_buffer
 _POSITIONS, _MOVES, _TEMPLATES = len(OFFSETS), len(MOVES), len(TEMPLATES)
 _CACHE_BYTES = 64 << 20
 _MOST_CACHED_WORDS = 1 << 18
+_RECENT_WORDS = 1 << 14
 _GROUP = 16
+_AHEAD = 16  # tokens
 # Added to a token's key for each step of its setting, which the lowest bits then tell.
 _SETTING_STEP = np.uint64((1 << 61) + 1)
 # Columns of ``Lookup.waiting``, and of ``Lookup.described``.
 _TOKEN, _WORD = range(2)
 _KIND, _ENTRY, _SETTING = range(3)
 
+_numbers = itertools.count(1)
+
 
 class WordCache(NamedTuple):
     table: Keys  # from a token's key and setting to its word; see kernels.sharing
     folded_table: Keys  # from a folded key to the first word that had it
     size: Counts
+    number: int  # no two caches have the same
     rows: FixedPoint  # [word, position, move, class]
     facts: word_facts.WordFacts
 
@@ -98,7 +103,8 @@ class SharedWords:
         """Packed. Its memory is taken up only as it fills."""
         table, folded_table = empty_shared_table(capacity), empty_shared_table(capacity)
         rows, size = aligned_zeros((capacity, *self._row), np.int16), np.zeros(1, np.int64)
-        return pack(WordCache(table, folded_table, size, rows, word_facts.empty_facts(capacity)))
+        facts = word_facts.empty_facts(capacity)
+        return pack(WordCache(table, folded_table, size, next(_numbers), rows, facts))
 
 
 class Lookup(NamedTuple):
@@ -106,7 +112,9 @@ class Lookup(NamedTuple):
 
     ids: Indices  # [token]
     keys: Keys  # [token] with its setting
-    missed: Indices  # tokens whose word was not found at once
+    recent: Keys  # as WordCache.table, but small: a word takes its slot from any other
+    recent_of: Counts  # the number of the cache that those words are in
+    missed: Indices  # tokens whose word is not among them
     new_words: Keys  # a table from such a key to its word, until that is shared
     waiting: Indices  # [new word, column]
     # For the group of new words in hand:
@@ -121,6 +129,8 @@ def empty_lookup(tables: Tables, longest_document: int) -> Lookup:
     return Lookup(
         np.zeros(longest_document, np.int32),
         np.zeros(longest_document, np.uint64),
+        np.zeros(_RECENT_WORDS, np.uint64),
+        np.zeros(1, np.int64),
         np.zeros(longest_document, np.int32),
         empty_table(longest_document),
         np.zeros((longest_document + 1, 2), np.int32),
@@ -139,22 +149,21 @@ def look_up_words(
     """Fill ``lookup.ids`` for sentences ``opening`` to ``closing``. False: the cache is full."""
     base, keys, ids = signed(tokens.sentence_bounds[opening]), lookup.keys, lookup.ids
     _add_settings(tokens, opening, closing, keys)
-    size = np.uint64(tokens.sentence_bounds[closing] - base)
-    # Apart from the next loop, whose stores would wait for each of these reads in turn.
-    for token in range(size):
-        ids[token] = find_at_once(cache.table, keys[token])
-    missed = count = 0
-    for token in range(size):
-        lookup.missed[np.uint64(missed)] = token
-        missed += ids[token] == 0
+    missed, count = _find_recent(cache, lookup, tokens.sentence_bounds[closing] - base), 0
     if cache.size[0] == 0:
         lookup.waiting[0, _TOKEN], lookup.waiting[0, _WORD] = MISSING, next_number(cache.size)
         count = 1
     new_words = lookup.new_words[: clear_start(lookup.new_words, missed)]
     for index in range(missed):
+        coming = lookup.missed[np.uint64(min(index + _AHEAD, missed - 1))]
+        prefetch_shared(cache.table, keys[np.uint64(coming)])
         place = np.uint64(lookup.missed[index])
         word = find_shared(cache.table, keys[place])
-        if not word:
+        if word:
+            entry = keys[place] & ~np.uint64(len(cache.table) - 1) | np.uint64(word)
+            lookup.recent[keys[place] & np.uint64(_RECENT_WORDS - 1)] = entry
+            word_facts.prefetch_facts(cache.facts, word)
+        else:
             word = find(new_words, keys[place])
         if word == MISSING:
             word = next_number(cache.size)
@@ -171,18 +180,35 @@ def look_up_words(
 
 
 @inlined
+def _find_recent(cache: WordCache, lookup: Lookup, size: int) -> int:
+    """Fill in the recent words, list the other tokens in ``lookup.missed``, and count those."""
+    if lookup.recent_of[0] != cache.number:
+        lookup.recent_of[0] = cache.number
+        for slot in range(np.uint64(_RECENT_WORDS)):
+            lookup.recent[slot] = 0
+    mask, missed = np.uint64(len(cache.table) - 1), 0
+    for token in range(np.uint64(size)):
+        entry = lookup.recent[lookup.keys[token] & np.uint64(_RECENT_WORDS - 1)]
+        lookup.ids[token], lookup.missed[np.uint64(missed)] = entry & mask, token
+        missed += entry ^ lookup.keys[token] > mask
+    return missed
+
+
+@inlined
 def _add_settings(tokens: Tokens, opening: int, closing: int, keys: Keys) -> None:
     bounds = tokens.sentence_bounds
     base, stop = np.uint64(bounds[opening]), np.uint64(bounds[closing])
     for token in range(base, stop):
         keys[token - base] = tokens.keys[token] + np.uint64(INSIDE) * _SETTING_STEP
     for sentence in range(opening, closing):
+        lanes.prefetch(tokens.codes, tokens.starts[bounds[sentence]])
+    for sentence in range(opening, closing):
         has_case = tokens.sentence_case[sentence] == ch.CASED
         step = np.uint64(SENTENCE_INITIAL if has_case else CASELESS) * _SETTING_STEP
         for token in range(np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])):
             keys[token - base] = tokens.keys[token] + step
-            kind = kind_at(tokens.codes, tokens.characters, signed(tokens.starts[token]))
-            if has_case and kind & ch.ALPHANUMERIC:
+            start = signed(tokens.starts[token])
+            if has_case and kind_at(tokens.codes, tokens.characters, start) & ch.ALPHANUMERIC:
                 break
 
 
