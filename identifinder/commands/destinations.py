@@ -11,6 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from identifinder.errors import InputError
+from identifinder.formats import read_settings
+from identifinder.formats.io.findings import Findings
+from identifinder.formats.io.outputs import document_format
+from identifinder.formats.io.paths import companion, find_files, suffix_of
 from identifinder.support.files import check_writable, descriptor
 
 _NOT_PATHS = ("NAME", "TEXT", "LABEL=REGEX")
@@ -34,16 +38,23 @@ def check(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> Non
         named.append("-")
     if len({os.path.realpath(path) for path in outputs}) < len(outputs):
         raise InputError("two outputs cannot go to one file", outputs[-1])
+    output = getattr(arguments, "output", None)
     for path in outputs:
-        _check_output(path, named, folders=hasattr(arguments, "to"))
-    if getattr(arguments, "output", None) in (None, "-"):
+        _check_output(path, named, path == output and _may_be_folder(path, arguments))
+    if output in (None, "", "-"):
         with suppress(OSError):  # A stream that a calling program made may have no number.
             _refuse_inputs("standard output", [sys.stdout.fileno()], named)
 
 
+def _may_be_folder(path: str, arguments: argparse.Namespace) -> bool:
+    """Asking the format also refuses a suffix that would mislead."""
+    if "writes_documents" in arguments:
+        return document_format(path, arguments.to) == "brat"
+    return "writes_folders" in arguments
+
+
 def _check_output(path: str, named: list[str], folders: bool) -> None:
     if folders and (os.path.isdir(path) or path.endswith(("/", os.sep))):
-        # Whether the format is a folder of texts is for the command to say.
         texts = [file for suffix in ("txt", "ann") for file in Path(path).glob(f"*.{suffix}")]
         _refuse_inputs(path, texts, named)
     else:
@@ -59,10 +70,6 @@ def _refuse_inputs(name: str, files: Iterable[str | Path | int], named: list[str
 
 
 def _files_read(named: list[str]) -> Iterator[tuple[str | int, bool]]:
-    from identifinder.formats import read_settings
-    from identifinder.formats.io.findings import Findings
-    from identifinder.formats.io.paths import companion, find_files, suffix_of
-
     for path in named:
         with suppress(OSError, ValueError):  # It is no path, or the command will say what is wrong.
             for file in find_files(path, read_settings(), Findings()):

@@ -82,6 +82,7 @@ def input_documents(
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(writes_documents=True)
     add = parser.add_argument_group("writing").add_argument
     add(
         "--to",

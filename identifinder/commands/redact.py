@@ -22,15 +22,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--key", metavar="FILE", help="a secret that gives a name the same stand-in in every run")
     add(
         "--classes",
-        type=_names,
+        type=options.comma_list,
         metavar="NAME",
         help=f"hide only these, between commas, of {', '.join(CLASSES)} and the model's labels",
     )
-    add("--keep", type=_names, default=[], metavar="NAME", help="do not hide these classes")
+    add(
+        "--keep",
+        type=options.comma_list,
+        default=[],
+        metavar="NAME",
+        help="do not hide these classes",
+    )
     add(
         "--columns",
         "--fields",
-        type=_names,
+        type=options.comma_list,
         action="extend",
         default=[],
         metavar="NAME",
@@ -48,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input_arguments(parser)
     tag.add_model_argument(parser)
     tag.add_tagging_arguments(parser)
-    parser.set_defaults(recall=RECALL)
+    parser.set_defaults(recall=RECALL, writes_folders=True)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -77,10 +83,3 @@ def run(arguments: argparse.Namespace) -> None:
         report=arguments.report,
         **reading,
     )
-
-
-def _names(given: str) -> list[str]:
-    names = [name for item in given.split(",") if (name := item.strip())]
-    if not names:
-        raise argparse.ArgumentTypeError("expected names between commas")
-    return names

@@ -17,6 +17,7 @@ from spacy.util import minibatch
 import identifinder
 from identifinder.document import Entity
 from identifinder.errors import ModelError, warn
+from identifinder.quantities import DateOrder
 
 if TYPE_CHECKING:
     from identifinder.tagger.tagger import Tagger
@@ -26,6 +27,8 @@ __all__ = ["Recogniser"]
 Alignment = Literal["strict", "contract", "expand"]
 
 _MODEL_FILE = "model.idf"
+# Each setting that fills an attribute of ``span._``.
+_EXTENSIONS = {"confidence": "confidence", "values": "value"}
 
 
 class Recogniser:
@@ -98,8 +101,9 @@ class Recogniser:
 
     def _register_extension(self) -> None:
         """In every process that holds the component, even one that only receives its results."""
-        if self._options["confidence"] and not Span.has_extension("confidence"):
-            Span.set_extension("confidence", default=None)
+        for option, name in _EXTENSIONS.items():
+            if self._options.get(option) and not Span.has_extension(name):
+                Span.set_extension(name, default=None)
 
     def _annotate(self, doc: Doc, entities: Sequence[Entity]) -> Doc:
         spans = [] if self._overwrite else list(doc.ents)
@@ -116,8 +120,9 @@ class Recogniser:
             if not span or span.start < free_from:
                 self._warn_of_loss(entity)
             elif earlier.isdisjoint(range(span.start, span.end)):
-                if entity.confidence is not None:
-                    span._.confidence = entity.confidence
+                for name in _EXTENSIONS.values():
+                    if (fact := getattr(entity, name)) is not None:
+                        span._.set(name, fact)
                 spans.append(span)
                 free_from = span.end
         doc.set_ents(spans, blocked=blocked)
@@ -144,6 +149,7 @@ class Recogniser:
         "recall": 0.0,
         "alignment": "strict",
         "overwrite": False,
+        "values": False,
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
@@ -156,10 +162,11 @@ def make_recogniser(
     recall: float,
     alignment: Alignment,
     overwrite: bool,
+    values: bool | DateOrder = False,
 ) -> Recogniser:
     if model is None:
         from identifinder.support.container import shipped_files
 
         model = nlp.lang if list(shipped_files(f"{nlp.lang}.idf")) else "en"
     options = {"confidence": confidence, "min_confidence": min_confidence, "recall": recall}
-    return Recogniser(model, options, alignment, overwrite)
+    return Recogniser(model, {**options, "values": values}, alignment, overwrite)

@@ -16,6 +16,7 @@ from pyspark.sql import types as sql
 
 import identifinder
 from identifinder.errors import InputError
+from identifinder.quantities import DateOrder
 from identifinder.support.files import StrPath
 from identifinder.support.frames import not_utf8
 
@@ -31,6 +32,7 @@ _FIELDS = {
     "label": (sql.StringType(), pa.string()),
     "text": (sql.StringType(), pa.string()),
     "confidence": (sql.DoubleType(), pa.float64()),
+    "value": (sql.StringType(), pa.string()),
 }
 # So many tasks merge the partitions' counts before the driver does.
 _MERGERS = 8
@@ -48,8 +50,9 @@ def with_entities(
     confidence: bool = False,
     min_confidence: float = 0,
     recall: float = 0,
+    values: bool | DateOrder = False,
 ) -> DataFrame:
-    """Add a column of arrays of ``struct<start, end, label, text>``, and ``confidence`` if asked.
+    """Add a column of arrays of ``struct<start, end, label, text>``, with more fields if asked.
 
     The model is loaded on the driver and sent to the executors. A null text gives null, and an
     empty text an empty array.
@@ -62,12 +65,14 @@ def with_entities(
         "confidence": confidence,
         "min_confidence": min_confidence,
         "recall": recall,
+        "values": values,
     }
     # Bad options should fail here, and not later in every task.
     tagger.tag("", **options)
     shared = _shared(tagger, frame.sparkSession)
     names = frame.columns
-    fields = [name for name in _FIELDS if confidence or name != "confidence"]
+    asked = {"confidence": confidence, "value": values}
+    fields = [name for name in _FIELDS if asked.get(name, True)]
 
     def tag(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
@@ -196,12 +201,10 @@ def _numbered(frame: DataFrame) -> DataFrame:
 def _entities(
     tagger: "Tagger", texts: list[str], nulls: pa.Array, fields: list[str], options: dict[str, Any]
 ) -> pa.Array:
-    from identifinder.tagger.frames import columns
-
-    spans = tagger.spans(texts, **options)
-    found = columns(spans, texts)
-    structs = pa.StructArray.from_arrays(
-        [pa.array(found[name], _FIELDS[name][1]) for name in fields], fields
-    )
-    offsets = pa.array(spans.document.searchsorted(np.arange(len(texts) + 1)), pa.int32())
+    table = pa.table({"text": pa.array(texts, pa.large_string())})
+    found = tagger.tag_frame(table, **options)
+    columns = [found[name].cast(_FIELDS[name][1]).combine_chunks() for name in fields]
+    structs = pa.StructArray.from_arrays(columns, fields)
+    bounds = found["row"].to_numpy().searchsorted(np.arange(len(texts) + 1))
+    offsets = pa.array(bounds, pa.int32())
     return pa.ListArray.from_arrays(offsets, structs, mask=nulls)

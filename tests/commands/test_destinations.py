@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,12 @@ def contents():
         "benchmark other --report other",
         "lexicon other -o other",
         "score other -o other",
+        "names gold.jsonl --never-tag other -o other",
+        "redact gold.jsonl --key other -o other",
+        "redact gold.jsonl --key other --report other",
+        "redact folder -o folder",
+        "suggest gold.jsonl --skip folder -o folder/b.ann",
+        "suggest gold.jsonl --terms PER=other -o other",
     ],
 )
 def test_an_output_may_not_be_an_input(run, line):
@@ -76,7 +83,8 @@ def test_a_model_can_be_kept_beside_its_data(run):
 
 
 @pytest.mark.parametrize(
-    "command", ["tag -o", "train -o", "lexicon -o", "score -o", "evaluate --report"]
+    "command",
+    ["tag -o", "train -o", "lexicon -o", "names -o", "redact --report", "evaluate --report"],
 )
 @pytest.mark.parametrize(
     ("output", "cause"), [("no/out", "no such folder"), ("other", "read-only"), ("a" * 300, "long")]
@@ -86,6 +94,26 @@ def test_an_unwritable_output_is_found_before_the_input_is_read(run, command, ou
     status, _, error = run(*command.split(), output, "missing.jsonl")
     assert status == 1 and cause in error
     assert Path("other").read_text() == ROW
+
+
+@pytest.mark.parametrize(
+    "line", ["suggest -o folder", "suggest -o a.pdf", "names -o folder", "redact --report folder"]
+)
+def test_so_is_one_of_the_wrong_kind(run, line):
+    status, _, error = run(*line.split(), "missing.jsonl")
+    assert status == 1 and error.startswith(f"{line.split()[-1]}: ")
+
+
+def test_two_outputs_need_two_files(run):
+    error = "./a: two outputs cannot go to one file\n"
+    assert run("redact", "gold.jsonl", "--report", "a", "-o", "./a") == (1, "", error)
+
+
+def test_a_binary_format_is_not_shown_on_a_terminal(run, monkeypatch):
+    pytest.importorskip("pyarrow")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    status, _, error = run("convert", "gold.jsonl", "--to", "parquet")
+    assert (status, error) == (1, "this format is not for a terminal: name a file with -o\n")
 
 
 @pytest.mark.parametrize("line", ["convert -o a.xls", "convert -o a.PDF.gz", "score -o a.parquet"])

@@ -114,6 +114,13 @@ def test_confidence_comes_back_from_other_processes(pipeline, unpickled):
     assert [0 < span._.confidence <= 1 for span in doc.ents] == [True, True]
 
 
+def test_values_become_an_extension():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("identifinder", config={"values": True})
+    doc = nlp("Ada Lovelace left on 5 June 1833.")
+    assert [span._.value for span in doc.ents] == [None, "1833-06-05"]
+
+
 def test_a_name_inside_a_spacy_token_is_reported_or_widened(pipeline):
     def one_token(nlp):
         return nlp(spacy.tokens.Doc(nlp.vocab, ["Ada Lovelace left", "London", "on a train."]))

@@ -102,6 +102,12 @@ def test_other_columns_and_missing_texts_pass_through(spark, tagger):
     assert [row.names for row in rows] == [None, [], found, None, []]
 
 
+def test_values_add_a_field(spark):
+    frame = frame_of(spark, ["Ada Lovelace left on 5 June 1833.", ""], partitions=2)
+    rows = integration.with_entities(frame, values=True).collect()
+    assert [[name.value for name in row.entities] for row in rows] == [[None, "1833-06-05"], []]
+
+
 def test_a_row_that_is_not_utf8_is_named(spark, tagger):
     rows = [(7, b"Ada left."), (8, "José left.".encode("latin-1"))]
     frame = spark.createDataFrame(rows, "id int, text binary").coalesce(1)

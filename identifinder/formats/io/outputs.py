@@ -31,10 +31,7 @@ def write_documents(
     documents: Iterable[Document], path: StrPath, format: str | None, settings: WriteSettings
 ) -> None:
     path = os.fspath(path)
-    usual = "text" if is_terminal(path) else "jsonl"
-    format = format or format_by_suffix(path, registry.WRITTEN_SUFFIXES, usual)
-    if format not in registry.WRITERS:
-        raise InputError(f"cannot write {format!r}: the formats are {', '.join(registry.WRITERS)}")
+    format = document_format(path, format)
     writer = registry.module(registry.WRITERS[format].writer)
     output = Output(format, settings, Findings(), coloured=format == "text" and _shows_colour(path))
     if format != "jsonl":
@@ -48,11 +45,19 @@ def write_documents(
     output.findings.warn()
 
 
+def document_format(path: str, given: str | None) -> str:
+    usual = "text" if is_terminal(path) else "jsonl"
+    format = given or format_by_suffix(path, registry.WRITTEN_SUFFIXES, usual)
+    if format not in registry.WRITERS:
+        raise InputError(f"cannot write {format!r}: the formats are {', '.join(registry.WRITERS)}")
+    return format
+
+
 def format_by_suffix(path: str, formats: Mapping[str, str], default: str) -> str:
     """The format that ``formats`` has for the path's suffix. That of another format is refused."""
     suffix = suffix_of(path)
     if suffix not in formats and suffix in _WELL_KNOWN.split():
-        known = ", ".join(dict.fromkeys([f".{default}", *formats]))
+        known = ", ".join(dict.fromkeys(filter(None, [".jsonl", *formats])))
         raise InputError(
             f"cannot write {suffix} here: end the name in {known}, or name a format with --to", path
         )
@@ -102,7 +107,10 @@ class _Screen(io.RawIOBase):
         return True
 
     def write(self, content: Any) -> int:
-        text = bytes(content).decode(errors="replace").replace("\r\n", "\n")
+        try:
+            text = bytes(content).decode().replace("\r\n", "\n")
+        except UnicodeDecodeError:
+            raise InputError("this format is not for a terminal: name a file with -o") from None
         if not self._coloured:  # These escapes are also JSON's.
             text = UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
         # Python's own stream for a Windows console takes UTF-8, and says so.
