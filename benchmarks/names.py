@@ -1,6 +1,6 @@
 """The command ``names`` on many documents: ``python -m benchmarks.names [COUNT...]``.
 
-Each document is a different line, but all draw on the same names, so memory should stay level.
+Each document is a line. All draw on the same names, so memory should stay level.
 """
 
 import random
@@ -21,8 +21,8 @@ def lines(count: int) -> Iterator[bytes]:
     for number in range(count):
         surname = choose(surnames)
         yield (
-            f"In report {number}, {choose(first_names)} {surname} of the World Health Organization "
-            f"flew to {choose(places)}. Dr. {surname} said that the WHO would pay.\n"
+            f"In report {number % 1000}, {choose(first_names)} {surname} of the World Health "
+            f"Organization flew to {choose(places)}. Dr. {surname} said that the WHO would pay.\n"
         ).encode()
 
 

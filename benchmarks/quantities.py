@@ -13,7 +13,7 @@ from benchmarks import corpora
 from benchmarks.markdown import print_table
 from identifinder import Document
 from identifinder.quantities import LABELS
-from identifinder.quantities.finder import automaton_of, find, matches_in
+from identifinder.quantities.finder import find, quantities_alone
 from identifinder.quantities.values import with_values
 from identifinder.text.scanner import scan
 
@@ -100,7 +100,7 @@ def speed(arguments: argparse.Namespace) -> None:
     without = with_rules._described(quantities=None)
     batches = [scan(texts[first : first + 200]) for first in range(0, len(texts), 200)]
     runs = {
-        "The rules' kernel": lambda: [matches_in(automaton_of("en"), each) for each in batches],
+        "The rules' kernel": lambda: list(map(quantities_alone("en").matches, batches)),
         "`spans` without the rules": lambda: without.spans(texts),
         "`spans` with them": lambda: with_rules.spans(texts),
         "`tag_many`": lambda: sum(1 for _ in with_rules.tag_many(texts)),

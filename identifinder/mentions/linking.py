@@ -4,7 +4,6 @@ Names are taken fullest first. Each joins the one fuller name that it can be sho
 are two, it joins neither.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -37,7 +36,6 @@ _DESCRIPTIONS = word_set(
     "group holdings industries international technologies systems motor motors airlines airways"
     " pharmaceuticals university college party fc"
 )
-_TITLE_BEFORE = re.compile(r"(\w+)\.?\s+\Z")
 _LONGEST_TITLE = 12
 
 Form = tuple[str, Words]  # a label, and a name's words
@@ -154,7 +152,7 @@ def _has_both_titles(text: str, mentions: Sequence[Entity]) -> bool:
     """Mr. Lee and Mrs. Lee are two people, even if the text gives only one of them in full."""
     titles: set[str] = set()
     for entity in mentions:
-        before = _TITLE_BEFORE.search(text, max(entity.start - _LONGEST_TITLE, 0), entity.start)
-        for word in (before[1] if before else "", *entity.text.split()[:1]):
-            titles.update(words_of(word, "other"))
+        before = text[max(entity.start - _LONGEST_TITLE, 0) : entity.start].split()
+        for word in before[-1:] + entity.text.split()[:1]:
+            titles.add(word.lower().strip('.("“').replace("ñ", "n"))
     return bool(titles & MASCULINE_TITLES and titles & FEMININE_TITLES)

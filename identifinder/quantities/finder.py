@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from identifinder.document import Document, Entity
-from identifinder.kernels.jit import specialised
+from identifinder.kernels.jit import bound, specialised
 from identifinder.kernels.packing import pack
 from identifinder.kernels.tables import sieve_of, table_of
 from identifinder.quantities import DATA, LABELS, Language
@@ -26,7 +26,7 @@ _CONFIDENCES = (0.95, 0.99)
 def find(text: str, language: Language = "en") -> list[Entity]:
     """What the rules alone find in a text."""
     tokens = scan([text], repaired=True)
-    matches = matches_in(automaton_of(language), tokens)
+    matches = quantities_alone(language).matches(tokens)
     starts, ends = (in_text(tokens.edits, matches[:, edge]).tolist() for edge in (START, END))
     return [
         Entity(start, end, LABELS[label], text[start:end])
@@ -36,37 +36,28 @@ def find(text: str, language: Language = "en") -> list[Entity]:
 
 
 @cache
-def automaton_of(language: Language) -> Automaton:
-    with np.load(DATA / f"{language}.npz") as stored:
-        characters = stored["characters"] ^ np.arange(0x10000, dtype=np.uint32)
-        openers = _first_keys(stored["openers"].tobytes().decode())
-        return Automaton(
-            Alphabet(characters, table_of(stored["keys"], stored["rows"]), stored["classes"]),
-            openers=sieve_of(np.resize(openers, _SIEVE_KEYS)),
-            **{name: stored[name] for name in ("gaps", "moves", "verdicts", "rules")},
-        )
-
-
-def matches_in(automaton: Automaton, tokens: Tokens) -> Indices:
-    """``[match, (start, end, label, is sure)]``, with offsets into ``tokens.codes``."""
-    # Room for the most that there could be would cost more to map than the search takes.
-    count = len(tokens.keys) // 16
-    while True:
-        matches = np.empty((count + 1, 4), np.int32)
-        count = find_matches(
-            pack(automaton), tokens.codes, tokens.starts, tokens.ends, tokens.keys, matches
-        )
-        if count < len(matches):
-            return matches[:count]
+def quantities_alone(language: Language) -> "Quantities":
+    return Quantities(language, LABELS)
 
 
 class Quantities:
     """A language's rules, as part of a tagger that has these ``labels``."""
 
     def __init__(self, language: Language, labels: Sequence[str]) -> None:
-        self.automaton = automaton_of(language)
+        automaton = _automaton(language)
         self.labels = ("", *labels)
-        self._classes = np.array([self.labels.index(label) for label in LABELS], np.int32)
+        classes = np.array([self.labels.index(label) for label in LABELS], np.int32)
+        self.automaton, self.merger = pack(automaton), pack(Merger(automaton.alphabet, classes))
+
+    def matches(self, tokens: Tokens) -> Indices:
+        """``[match, (start, end, label, is sure)]``, with offsets into ``tokens.codes``."""
+        # Room for the most that there could be would cost more to map than the search takes.
+        count = len(tokens.keys) // 8 + 16
+        while True:
+            matches = np.empty((count + 1, 4), np.int32)
+            count = find_matches(self.automaton, pack(tokens), matches)
+            if count < len(matches):
+                return matches[:count]
 
     def added(
         self, texts: Sequence[str | Document], tokens: Tokens, names: Indices, sure: Doubles | None
@@ -75,45 +66,49 @@ class Quantities:
 
         The rows have offsets into the codes in place of tokens, since a token may hold several.
         """
-        matches = matches_in(self.automaton, tokens)
+        matches = self.matches(tokens)
         if any(map(is_segmented, texts)):
             matches = matches[_fit_what_is_given(texts, tokens, matches)]
-        merger = self.merger(len(names) + len(matches))
-        spans = merger.spans[: merge(pack(merger), pack(tokens), names, matches)]
+        spans = np.empty((len(names) + len(matches), SOURCE + 1), np.int32)
+        spans = spans[: merge(self.merger, pack(tokens), spans, names, matches)]
         if sure is not None:
             sure = np.append(sure, _CONFIDENCES)[spans[:, SOURCE]]
         return spans[:, :SOURCE], sure
 
-    def merger(self, room: int) -> Merger:
-        return Merger(self.automaton.alphabet, self._classes, np.empty((room, 5), np.int32))
-
 
 class ShortTexts:
-    """One thread's ``Quantities`` for single texts, each scanned into the same ``tokens``."""
+    """One thread's ``Quantities`` for single texts, each tagged into the same arrays."""
 
     def __init__(self, quantities: Quantities, tokens: Tokens, names: Indices) -> None:
-        self._automaton, self._labels = pack(quantities.automaton), quantities.labels
-        self._tokens, self._merger = tokens, quantities.merger(len(tokens.codes))
+        self._labels, self._names, self._offsets = quantities.labels, names, tokens.offsets.data
         self._matches = np.empty((len(tokens.codes), 4), np.int32)
-        arrays = tokens.codes, tokens.starts, tokens.ends, tokens.keys, self._matches
-        packed = pack(self._merger), pack(tokens)
-        self._find = specialised(find_matches, self._automaton, *arrays)
-        self._merge = partial(specialised(merge, *packed, names, self._matches), *packed)
+        self._spans = np.empty((len(tokens.codes), SOURCE + 1), np.int32)
+        self._find = bound(find_matches, quantities.automaton, pack(tokens), self._matches)
+        fixed = quantities.merger, pack(tokens), self._spans
+        self._merge = partial(specialised(merge, *fixed, names, self._matches), *fixed)
 
-    def entities(self, text: str, token_count: int, names: Indices) -> list[Entity] | None:
+    def entities(self, text: str, name_count: int) -> list[Entity] | None:
         """The names and the quantities, or None if no rule has anything to say."""
-        tokens, matches = self._tokens, self._matches
-        tokens.codes[len(text)] = 0
-        codes, keys = tokens.codes[: len(text) + 1], tokens.keys[:token_count]
-        count = self._find(self._automaton, codes, tokens.starts, tokens.ends, keys, matches)
-        if not count:
+        self._offsets[1] = len(text) + 1
+        if not (count := self._find()):
             return None
-        tokens.offsets[1] = len(codes)
-        count = self._merge(names, matches[:count])
+        count = self._merge(self._names[:name_count], self._matches[:count])
         return [
             Entity(start, end, self._labels[name_class], text[start:end])
-            for _, start, end, name_class, _ in self._merger.spans[:count].tolist()
+            for _, start, end, name_class, _ in self._spans[:count].tolist()
         ]
+
+
+@cache
+def _automaton(language: Language) -> Automaton:
+    with np.load(DATA / f"{language}.npz") as stored:
+        characters = stored["characters"] ^ np.arange(0x10000, dtype=np.uint32)
+        openers = _first_keys(stored["openers"].tobytes().decode())
+        return Automaton(
+            Alphabet(characters, table_of(stored["keys"], stored["rows"]), stored["classes"]),
+            openers=sieve_of(np.resize(openers, max(len(openers), _SIEVE_KEYS))),
+            **{name: stored[name] for name in ("gaps", "moves", "verdicts", "rules")},
+        )
 
 
 def _fit_what_is_given(
@@ -140,4 +135,4 @@ def _fit_what_is_given(
 def _first_keys(words: str) -> Keys:
     """The scanner says what the words' tokens are, since some take a full stop in."""
     tokens = scan([f" {words} {words.replace(' ', '. 1 ')}. 1"])
-    return np.unique(tokens.keys[tokens.codes[tokens.starts - 1] == ord(" ")])
+    return tokens.keys.compress(tokens.codes[tokens.starts - 1] == ord(" "))

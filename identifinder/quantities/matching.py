@@ -22,6 +22,7 @@ from identifinder.quantities.reading import (
     kind_at,
 )
 from identifinder.support.arrays import Array, Bytes, Codes, Counts, Indices, Keys, signed
+from identifinder.text.scanner import Tokens
 
 BODY, BEFORE, AFTER = 1, 2, 3
 FOR, AGAINST = range(2)
@@ -45,13 +46,10 @@ class Automaton(NamedTuple):
 
 
 @kernel
-def find_matches(
-    automaton: Automaton, codes: Codes, starts: Indices, ends: Indices, keys: Keys, matches: Indices
-) -> int:
-    """Fill ``matches``, and return their number; if that is not less than its rows, it was full.
-
-    Each text in ``codes`` ends with a zero.
-    """
+def find_matches(automaton: Automaton, tokens: Tokens, matches: Indices) -> int:
+    """Fill ``matches``, and return their number. If that is not below its length, it was full."""
+    codes, starts, ends = tokens.codes[: tokens.offsets[-1]], tokens.starts, tokens.ends
+    keys = tokens.keys[: tokens.sentence_bounds[tokens.document_bounds[-1]]]
     count = free = 0
     digit = _next_digit(codes, 0)
     token = _next_token(automaton.openers, ends, keys, 0, digit)

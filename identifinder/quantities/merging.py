@@ -25,17 +25,16 @@ SURE_RULE, OTHER_RULE = -1, -2
 class Merger(NamedTuple):
     alphabet: Alphabet
     classes: Indices  # the tagger's class for each of the rules' labels
-    spans: Indices  # [span, column]
 
 
 @kernel
-def merge(merger: Merger, tokens: Tokens, names: Indices, matches: Indices) -> int:
-    """Fill ``merger.spans``, and return their number."""
+def merge(merger: Merger, tokens: Tokens, spans: Indices, names: Indices, matches: Indices) -> int:
+    """Fill ``spans``, and return their number."""
     count = name = document = free = 0
     for match in range(len(matches)):
         start, end, label = matches[match, START], matches[match, END], matches[match, LABEL]
         while name < len(names) and _place(tokens, names, name)[1] <= start:
-            count = _keep(merger, tokens, names, name, free, start, count)
+            count = _keep(merger, tokens, spans, names, name, free, start, count)
             name += 1
         stop, covers = name, True
         while stop < len(names) and _place(tokens, names, stop)[0] < end:
@@ -50,16 +49,16 @@ def merge(merger: Merger, tokens: Tokens, names: Indices, matches: Indices) -> i
                 if high > end and (label == NONE or low >= start):
                     break
                 limit = high if label == NONE else start
-                count = _keep(merger, tokens, names, other, free, limit, count)
+                count = _keep(merger, tokens, spans, names, other, free, limit, count)
             name = other + 1
         if label != NONE:
             while tokens.offsets[document + 1] <= start:
                 document += 1
             source = OTHER_RULE + matches[match, IS_SURE]
-            _put(merger.spans, count, document, start, end, merger.classes[label], source)
+            _put(spans, count, document, start, end, merger.classes[label], source)
             count, free = count + 1, signed(end)
     for rest in range(name, len(names)):
-        count = _keep(merger, tokens, names, rest, free, len(tokens.codes), count)
+        count = _keep(merger, tokens, spans, names, rest, free, len(tokens.codes), count)
     return count
 
 
@@ -79,7 +78,14 @@ def _is_quantity(merger: Merger, name_class: int) -> bool:
 
 @inlined
 def _keep(
-    merger: Merger, tokens: Tokens, names: Indices, name: int, free: int, limit: int, count: int
+    merger: Merger,
+    tokens: Tokens,
+    spans: Indices,
+    names: Indices,
+    name: int,
+    free: int,
+    limit: int,
+    count: int,
 ) -> int:
     """Add the part of a name from ``free`` to ``limit``. A cut edge moves to the next letter."""
     low, high = _place(tokens, names, name)
@@ -90,7 +96,7 @@ def _keep(
         end -= 1
     if start >= end:
         return count
-    _put(merger.spans, count, names[name, DOCUMENT], start, end, names[name, CLASS], name)
+    _put(spans, count, names[name, DOCUMENT], start, end, names[name, CLASS], name)
     return count + 1
 
 

@@ -46,11 +46,9 @@ class Worker:
         self._region[END] = len(text)
         if (not text.isascii() or "&" in text or "\n" in text) and self._may_be_damaged(len(text)):
             return None
-        token_count = self._scan()
+        self._scan()
         count = self._decode()
-        rules = self._rules
-        merged = rules.entities(text, token_count, self._names[:count]) if rules else None
-        if merged is not None:
+        if self._rules and (merged := self._rules.entities(text, count)) is not None:
             return merged
         entities, starts, ends = [], self._starts, self._ends
         for _, first, stop, name_class in self._names[:count].tolist() if count else ():

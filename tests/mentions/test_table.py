@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import tracemalloc
@@ -33,16 +34,20 @@ def test_documents_merge_by_the_fullest_name():
 
 
 def test_memory_does_not_grow_with_the_documents():
-    def peak(count):
-        tracemalloc.start()
-        marked = (f"{n}: [Ann Lee{n % 20}] is [Lee{n % 20}]" for n in range(count))
-        assert len(identifinder.names(map(document_of, marked), None)) == 20
-        most = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return most
+    held = []
 
-    peak(3000)  # fills Python's free lists
-    assert peak(3000) < peak(100) + 20_000
+    def documents():
+        for number in range(3001):
+            if number in (100, 3000):
+                gc.collect()
+                held.append(tracemalloc.get_traced_memory()[0])
+            yield document_of(f"{number}: [Ann Lee{number % 20}] is [Lee{number % 20}]")
+
+    tracemalloc.start()
+    rows = identifinder.names(documents(), None)
+    tracemalloc.stop()
+    assert len(rows) == 20
+    assert held[1] < held[0] + 5_000
 
 
 def test_one_text_or_texts_without_a_model_are_refused():

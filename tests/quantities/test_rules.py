@@ -8,7 +8,7 @@ import pytest
 from benchmarks.marked import document_of
 from identifinder import Document
 from identifinder.quantities import DATA, LABELS, LANGUAGES, atoms
-from identifinder.quantities.finder import automaton_of, find, matches_in
+from identifinder.quantities.finder import find, quantities_alone
 from identifinder.quantities.grammar.tables import source_digest
 from identifinder.quantities.values import with_values
 from identifinder.text.scanner import scan
@@ -61,7 +61,7 @@ def test_the_kernel_agrees_with_the_reference(language):
         for start, end, label, is_sure in reference.matches(text, language)
     ]
     assert len(expected) > len(texts) / 2
-    assert matches_in(automaton_of(language), tokens).tolist() == expected
+    assert quantities_alone(language).matches(tokens).tolist() == expected
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

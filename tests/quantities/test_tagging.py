@@ -13,7 +13,7 @@ import identifinder
 from benchmarks.marked import document_of
 from identifinder import Document, InputError
 from identifinder.quantities import LABELS
-from identifinder.quantities.finder import Quantities, matches_in
+from identifinder.quantities.finder import Quantities, quantities_alone
 from identifinder.text.scanner import scan
 from tests.quantities.test_rules import shuffled
 
@@ -84,7 +84,6 @@ def merged_slowly(text, names, matches):
 
 def test_merging_agrees_with_the_reference():
     generator = random.Random(0)
-    automaton = Quantities("en", CLASSES).automaton
     for text in shuffled("en", 500):
         tokens = scan([text])
         cuts = sorted({generator.randint(0, len(tokens.starts)) for _ in range(6)})
@@ -93,7 +92,7 @@ def test_merging_agrees_with_the_reference():
             for a, b in zip(cuts[::2], cuts[1::2], strict=False)
         ]
         names = [(tokens.starts[a], tokens.ends[b - 1], CLASSES[c - 1]) for _, a, b, c in rows]
-        matches = matches_in(automaton, tokens).tolist()
+        matches = quantities_alone("en").matches(tokens).tolist()
         assert merged(tokens, rows) == merged_slowly(text, names, matches), (text, names)
 
 
