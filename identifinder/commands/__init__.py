@@ -49,7 +49,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str], closed: list[str]) -> int:
     try:
-        arguments = _parser(argv[0] if argv else None).parse_args(argv)
+        parser = _parser(argv[0] if argv else None)
+        if not argv:
+            parser.exit(2, parser.format_help())
+        arguments = parser.parse_args(argv)
         with warnings.catch_warnings(), showing_progress(not arguments.quiet):
             warnings.simplefilter("always", IdentifinderWarning)
             warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")

@@ -31,6 +31,8 @@ def check(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> Non
     for action in parser._actions:
         value = getattr(arguments, action.dest, None)
         if action.dest in ("output", "report") or action.type is Written:
+            if action.required and str(value) in ("", "-"):
+                raise InputError(f"{action.option_strings[0]} needs the name of a file")
             outputs += [path for path in _paths(value) if path not in ("", "-")]
         elif (action.metavar or action.dest.upper()) not in _NOT_PATHS and not action.choices:
             named += _paths(value) if value != action.default else []

@@ -11,7 +11,6 @@ from identifinder import formats
 from identifinder.commands import options
 from identifinder.commands.tag import collector_paused, name_list, read_name_lists
 from identifinder.document import Document
-from identifinder.errors import InputError
 from identifinder.presets import DEFAULT_PRESET, PRESETS
 from identifinder.support.progress import announce, track
 
@@ -44,8 +43,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 @collector_paused()
 def run(arguments: argparse.Namespace) -> None:
     started = time.perf_counter()
-    if arguments.output == "-":
-        raise InputError("a model needs the name of a file", "-")
     documents: list[Document] = []
     if arguments.files or not arguments.partial:
         documents += track(options.input_documents(arguments), "Reading", "documents")

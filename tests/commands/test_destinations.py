@@ -104,6 +104,11 @@ def test_so_is_one_of_the_wrong_kind(run, line):
     assert status == 1 and error.startswith(f"{line.split()[-1]}: ")
 
 
+@pytest.mark.parametrize("command", ["train", "lexicon"])
+def test_a_model_does_not_go_to_standard_output(run, command):
+    assert run(command, "gold.jsonl", "-o", "-") == (1, "", "-o needs the name of a file\n")
+
+
 def test_two_outputs_need_two_files(run):
     error = "./a: two outputs cannot go to one file\n"
     assert run("redact", "gold.jsonl", "--report", "a", "-o", "./a") == (1, "", error)
