@@ -31,7 +31,8 @@ def as_document(redacted: Redacted) -> Document:
     text = redacted.texts[0]
     if redacted.record.payload is None:
         return Document(text, _stand_ins(redacted))
-    document, nested = redacted.record.payload
+    document: Document = redacted.record.payload[0]
+    nested: Nested | None = redacted.record.payload[1]
     id = document.id if redacted.texts[1] == redacted.record.texts[1] else redacted.texts[1]
     fields = nested.restored(redacted, 2) if nested else {}
     if document.entities or document.tokens or document.sentences or document.unlabelled_spans:

@@ -11,7 +11,6 @@ import numpy as np
 
 from identifinder.document import Span
 from identifinder.redaction.finding.finder import Secrets
-from identifinder.support.arrays import Indices
 
 
 class Record(msgspec.Struct, gc=False):
@@ -51,7 +50,7 @@ class Batch:
         pieces[::2], pieces[1::2] = [text[start:end] for start, end in kept], stand_ins
         redacted = "".join(pieces)
         sizes = np.fromiter(map(len, stand_ins), np.int64, len(stand_ins))
-        self._firsts: Indices = np.searchsorted(starts, found.offsets)
+        self._firsts = np.searchsorted(starts, found.offsets)
         offsets = found.offsets + np.append(0, np.cumsum(sizes - (ends - starts)))[self._firsts]
         self.texts = [redacted[start : stop - 1] for start, stop in pairwise(offsets.tolist())]
 

@@ -15,7 +15,7 @@ from identifinder.mentions.spelling import kind_of, words_of
 from identifinder.redaction.finding.finder import Secrets
 from identifinder.redaction.options import Style
 from identifinder.redaction.surrogates import Draws, plain, plain_parts, surrogate
-from identifinder.support.arrays import Indices
+from identifinder.support.arrays import Array, Indices
 
 _SHORTEST_SAFE_KEY = 16
 _KEYED_NUMBERS = 10**10
@@ -47,7 +47,7 @@ class StandIns:
         self._bracketed = [f"[{label}]" for label in labels]
         self._kinds = dict(zip(labels, kinds.tolist(), strict=True))
 
-    def of(self, found: Secrets, records: Indices) -> list[str]:
+    def of(self, found: Secrets, records: Array) -> list[str]:
         """One for each span. ``records`` bounds the spans of each record."""
         text = found.text
         if self._style == "label":

@@ -82,7 +82,8 @@ class UserRules:
         sure = np.ones(len(spans)) if spans.confidence is None else spans.confidence
         columns = (spans.document, spans.start, spans.end, spans.label, sure)
         found = zip(*(column.tolist() for column in columns), strict=True)
-        wanted, rest = _united(wanted), []
+        wanted = _united(wanted)
+        rest: list[tuple[Any, ...]] = []
         absorbed: list[Row] = []
         for row in found:
             if unwanted and _lies_within(row, unwanted):

@@ -97,7 +97,7 @@ def test_the_users_rules_bind_the_patterns_and_outrank_them(en):
     )
 
 
-PIECES = [*" ,.\n\0#@-/:(", *re.split(r"[\s{}|]+", " ".join(HIDDEN + LEFT)), "é", "😀", "\ud800"]
+PIECES = [*" ,.\n\0#@-/:($%", *re.split(r"[\s{}|]+", " ".join(HIDDEN + LEFT)), "é", "😀", "\ud800"]
 texts = st.lists(st.sampled_from(PIECES), max_size=25).flatmap(
     lambda pieces: st.sampled_from([" ".join(pieces), "".join(pieces)])
 )

@@ -70,7 +70,9 @@ class Finder:
         """``ways`` says how to treat each text, and ``records`` bounds the texts of each record."""
         text, offsets = joined(texts)
         places = np.flatnonzero(ways != COPIES_ONLY)
-        searched = texts if len(places) == len(texts) else [texts[place] for place in places]
+        searched = (
+            texts if len(places) == len(texts) else [texts[place] for place in places.tolist()]
+        )
         given = [
             self._entities(searched, offsets[places]),
             *self._users_spans(searched, offsets[places]),
@@ -95,12 +97,11 @@ class Finder:
 
     def doubts(self, texts: Sequence[str], more_recall: float) -> list[list[Any]]:
         """The entities that the model finds when it leans further still."""
-        options = self._tagging | {"recall": min(self._tagging["recall"] + more_recall, 20)}
-        options |= {"min_confidence": 0}
+        recall = min(self._tagging["recall"] + more_recall, 20)
         hidden = {label for label, chosen in zip(self.labels, self._chosen, strict=True) if chosen}
         return [
             [entity for entity in document.entities if entity.label in hidden]
-            for document in self._ruled.tag_many(texts, **options)
+            for document in self._ruled.tag_many(texts, recall=recall)
         ]
 
     def _entities(self, texts: Sequence[str], starts: Indices) -> Indices:
@@ -120,15 +121,15 @@ class Finder:
         claim_entities(*packed, span_table(words, entities[needed], self.kinds))
         claim_by_context(*packed)
         claim_addresses(*packed)
-        return claims.rows[: claims.count[0]]
+        return claims.rows[: claims.used[0]]
 
     def _repeats(self, words: Words, found: Indices, records: Indices) -> Indices:
         claims = no_claims(words, len(found))
         spans = span_table(words, found[np.argsort(found[:, 0], kind="stable")], self.kinds)
         claim_spans(spans, claims)
         claim_repeats(words, spans, records, claims)
-        repeats = claims.rows[len(found) : claims.count[0]]
-        return repeats[self._chosen[repeats[:, 2]]]
+        repeats: Indices = claims.rows[len(found) : claims.used[0]]
+        return repeats.compress(self._chosen[repeats[:, 2]], axis=0)
 
     def _users_spans(self, texts: Sequence[str], starts: Indices) -> list[Indices]:
         """What the user's lists and patterns want hidden, and want left."""
@@ -176,7 +177,7 @@ def _without_roles(words: Words, bounds: Indices, passed_over: Array) -> Words:
     """So that no rule reacts to the words of the texts that are passed over."""
     if not passed_over.any():
         return words
-    blank = PADDING + np.flatnonzero(np.repeat(passed_over, np.diff(bounds)))
+    blank = bounds[0] + np.flatnonzero(np.repeat(passed_over, np.diff(bounds)))
     roles, gaps = words.roles.copy(), words.gaps.copy()
     roles[blank], gaps[blank] = 0, NEW_TEXT
     return words._replace(roles=roles, gaps=gaps)
@@ -186,7 +187,7 @@ def _outside(spans: Indices, unwanted: Indices) -> Indices:
     if not len(unwanted):
         return spans
     before = np.searchsorted(unwanted[:, 0], spans[:, 0], "right") - 1
-    return spans[(before < 0) | (spans[:, 1] > unwanted[before, 1])]
+    return spans.compress((before < 0) | (spans[:, 1] > unwanted[before, 1]), axis=0)
 
 
 def _united(spans: Indices, first_choice: int) -> Indices:

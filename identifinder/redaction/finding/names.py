@@ -57,7 +57,7 @@ def claim_entities(words: Words, claims: Claims, spans: Indices) -> None:
                 stop, end = stop - 1, start
             claim_name(words, claims, first, stop, label, kind)
         # The entity may begin or end with a mark, as "Acme Inc." does.
-        row = claims.count[0] - 1
+        row = claims.used[0] - 1
         claims.rows[row, 0] = min(claims.rows[row, 0], start)
         claims.rows[row, 1] = max(claims.rows[row, 1], end)
 

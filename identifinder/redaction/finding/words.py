@@ -13,7 +13,7 @@ import numpy as np
 
 from identifinder.kernels.jit import inlined, kernel
 from identifinder.kernels.packing import pack
-from identifinder.kernels.tables import EMPTY_KEY, find, key_of, keys_of, mix, table_of
+from identifinder.kernels.tables import EMPTY_KEY, empty_table, find, key_of, keys_of, mix, table_of
 from identifinder.lexicon import Lexicon
 from identifinder.redaction.finding import vocabulary as role
 from identifinder.redaction.finding.classes import UNCLAIMED
@@ -45,8 +45,8 @@ from identifinder.text.repair import NO_EDITS, repair
     NEW_TEXT,
 ) = (1 << bit for bit in range(19))
 JOINERS = STOP | HYPHEN | SLASH | UNDERSCORE
-# Empty words at either end, so that a rule can look this far without a test.
-PADDING = 8
+# Empty words around each text, so that a rule can look this far and never see another text.
+PADDING = 4
 # The columns of a table of spans: words, then places in the codes, a label's number and a class.
 FIRST, STOP_WORD, START, END, LABEL, KIND = range(6)
 
@@ -67,7 +67,6 @@ _MARKS = {
     "$£¥": CURRENCY,
     "%°": PERCENT,
     "()": BRACKET,
-    "\0": NEW_TEXT,
 }
 _LATIN = 0x250
 _GAPS = np.full(_LATIN, OTHER_MARK, np.int32)
@@ -103,13 +102,13 @@ class Claims(NamedTuple):
     """The spans found so far."""
 
     rows: Indices  # [span, (start, end, label)] in codes
-    count: Counts  # [1] of the rows in use
+    used: Counts  # [1] how many of the rows
     kinds: Array  # [word] the class that last claimed it, or UNCLAIMED
 
 
 @lru_cache(2)
 def roles_for(lexicon: Lexicon | None) -> Roles:
-    nothing = Roles(*[table_of(np.zeros(0, np.uint64))] * 2, 0)
+    nothing = Roles(empty_table(0), empty_table(0), 0)
     keys, roles, unlisted = [], [], 0
     for bit, listed in role.WORDS.items():
         keys.append(words_in(listed, nothing).keys[PADDING:-PADDING])
@@ -143,7 +142,7 @@ def roles_for(lexicon: Lexicon | None) -> Roles:
 
 def words_in(text: str, roles: Roles) -> Words:
     codes = ch.encode(text)
-    size = len(codes) + 2 * PADDING
+    size = len(codes) + (text.count("\0") + 2) * PADDING
     columns = [np.empty(size, kind) for kind in ("i4", "i4", "u8", "i8", "i4")]
     characters = ch.table_for(text, codes)
     count = _fill_words(pack(Words(codes, characters, *columns)), pack(roles))
@@ -175,8 +174,8 @@ def span_table(words: Words, spans: Indices, kinds: Indices) -> Indices:
 
 
 def no_claims(words: Words, spare: int) -> Claims:
-    """Room for ``spare`` spans, and for each kernel of rules to claim every word once."""
-    rows = np.empty((spare + 5 * len(words.starts), 3), np.int32)
+    """Room for ``spare`` spans, and for two kernels to make a claim at every word."""
+    rows = np.empty((spare + 2 * len(words.starts), 3), np.int32)
     return Claims(rows, np.zeros(1, np.int64), np.full(len(words.starts), UNCLAIMED, np.int8))
 
 
@@ -231,9 +230,9 @@ def is_measure(words: Words, word: int) -> bool:
 
 @inlined
 def claim(claims: Claims, words: Words, first: int, stop: int, label: int, kind: int) -> None:
-    row = claims.count[0]
+    row = claims.used[0]
     claims.rows[row, 0], claims.rows[row, 1] = words.starts[first], words.ends[stop - 1]
-    claims.rows[row, 2], claims.count[0] = label, row + 1
+    claims.rows[row, 2], claims.used[0] = label, row + 1
     for word in range(first, stop):
         claims.kinds[word] = kind
 
@@ -242,9 +241,9 @@ def claim(claims: Claims, words: Words, first: int, stop: int, label: int, kind:
 def claim_spans(spans: Indices, claims: Claims) -> None:
     """Claim spans just as they are."""
     for span in range(len(spans)):
-        row = claims.count[0]
+        row = claims.used[0]
         claims.rows[row, 0], claims.rows[row, 1] = spans[span, START], spans[span, END]
-        claims.rows[row, 2], claims.count[0] = spans[span, LABEL], row + 1
+        claims.rows[row, 2], claims.used[0] = spans[span, LABEL], row + 1
         for word in range(spans[span, FIRST], spans[span, STOP_WORD]):
             claims.kinds[word] = spans[span, KIND]
 
@@ -252,7 +251,7 @@ def claim_spans(spans: Indices, claims: Claims) -> None:
 @inlined
 def claim_mark(claims: Claims, words: Words, mark: int) -> None:
     """Add this character to the latest claim, if it comes next."""
-    row = claims.count[0] - 1
+    row = claims.used[0] - 1
     claims.rows[row, 1] += words.codes[claims.rows[row, 1]] == mark
 
 
@@ -266,8 +265,13 @@ def plain_letter(words: Words, position: int) -> int:
 def _fill_words(words: Words, roles: Roles) -> int:
     codes, table = words.codes, words.characters
     size, count, position, gap = len(codes) - 1, _pad(words, 0, 0), 0, NEW_TEXT
-    while position < size:
+    while position <= size:
         kind = table[codes[position], ch.KIND]
+        if codes[position] == 0:
+            first, count = count, _pad(words, count, position)
+            words.gaps[first] |= gap
+            position, gap = position + 1, NEW_TEXT
+            continue
         if not kind & (ch.ALPHANUMERIC | ch.IDEOGRAPH):
             gap = _widened(gap, words, position)
             position += 1
@@ -297,9 +301,7 @@ def _fill_words(words: Words, roles: Roles) -> int:
         words.starts[count], words.ends[count], words.keys[count] = start, position, key
         words.roles[count], words.gaps[count] = bits, gap
         count, gap = count + 1, 0
-    stop = _pad(words, count, size)
-    words.gaps[count] |= gap
-    return stop
+    return count
 
 
 @inlined
