@@ -24,7 +24,7 @@ class Record(msgspec.Struct, gc=False):
 
     texts: Sequence[str]
     ways: Sequence[int]
-    place: object = None
+    place: Any = None
     payload: Any = None
 
 

@@ -2,23 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
-from identifinder.formats.records.json_fields import TEXT_NAMES
+from identifinder.redaction.annotations import Annotation, annotation_in, changes, join_tokens
 from identifinder.redaction.fields import TOKEN_LISTS, Fields, Path
 from identifinder.redaction.finding.finder import COPIES_ONLY
 from identifinder.redaction.records import Moves, Redacted, laid_out, spread
 
 Slot = tuple[Any, Any]  # a container, and a key or index in it
 
-_OFFSETS = (
-    ("start", "end"),
-    ("start_offset", "end_offset"),
-    ("start_position", "end_position"),
-    ("startOffset", "endOffset"),
-    ("start_char", "end_char"),
-    ("begin", "end"),
-)
 _SPAN_LISTS = frozenset(["entities", "label", "labels", "spans", "tokens", "sentences"])
 # In a list, a smaller number is more likely a tag or a count.
 _LEAST_LISTED_NUMBER = 1000
@@ -44,25 +37,34 @@ class Nested:
         self.ways: list[int] = []
         self.has_choice = False
         self._slots: list[list[Slot]] = []
-        self._spans: list[tuple[Any, Any, Any]] = []
+        self._annotations: list[tuple[Annotation, list[Any]]] = []
+        self._bases: list[int] = []  # the texts that a span could point into
+        self._around: list[dict[Any, Any]] = []
         self._keys: list[tuple[dict[Any, Any], int]] = []
         self._leaves: dict[tuple[Path, bool], list[Slot]] = defaultdict(list)
         self._walk(self._root, 0, (), in_span=False)
         everything = needs_text and not (self.has_choice or fields.chosen)
         for (path, in_span), slots in self._leaves.items():
-            way = COPIES_ONLY if in_span else fields.way(path, everything)
+            # What seems a span's quote may be a segment of a transcript, so it is searched too.
+            way = fields.way(path, everything and not in_span)
             if way == COPIES_ONLY and not in_span:
                 fields.pass_over(".".join(path))
             together = way == COPIES_ONLY or not TOKEN_LISTS.isdisjoint(path)
             for group in [slots] if together else ([slot] for slot in slots):
+                if way != COPIES_ONLY and not in_span and len(group) == 1:
+                    self._bases.append(len(self.texts))
                 self._add(" ".join(_strings(group)), way, group)
+
+    @property
+    def value(self) -> Any:
+        return self._root[0]
 
     def restored(self, redacted: Redacted, first: int = 0) -> Any:
         """``first`` is the place of this value's texts among those of its record."""
         texts = redacted.texts[first : first + len(self.texts)]
         if texts == self.texts:
-            return self._root[0]
-        moved = list(self._moved_spans(redacted, first)) if self._spans else []
+            return self.value
+        moved = list(self._moved(redacted, first)) if self._annotations else []
         for number, slots in enumerate(self._slots):
             if slots and texts[number] != self.texts[number]:
                 old, new = _strings(slots), texts[number : number + 1]
@@ -70,12 +72,15 @@ class Nested:
                     new = spread(*laid_out(old), redacted.edits(first + number))
                 for (container, key), before, after in zip(slots, old, new, strict=True):
                     container[key] = container[key] if before == after else after
-        for container, key, value in moved:
-            container[key] = value
+        for holder, changed in moved:
+            for key, value in changed.items():
+                holder[key] = value
+        if moved and isinstance(self.value, dict):
+            join_tokens(self.value)
         for mapping, start in self._keys:
             if (keys := texts[start : start + len(mapping)]) != list(map(str, mapping)):
                 _rename(mapping, keys)
-        return self._root[0]
+        return self.value
 
     def _add(self, text: str, way: int, slots: list[Slot]) -> None:
         self.texts.append(text)
@@ -90,10 +95,7 @@ class Nested:
             self._walk_mapping(value, path, in_span)
         elif isinstance(value, list | tuple):
             value = container[key] = list(value)
-            is_span = 2 <= len(value) <= 4 and type(value[0]) is type(value[1]) is int
-            is_span = is_span and isinstance(key, int) and not _SPAN_LISTS.isdisjoint(path[-1:])
-            if is_span:
-                self._spans.append((value, 0, 1))
+            is_span = isinstance(key, int) and self._note(value, path)
             for index in range(2 * is_span, len(value)):
                 self._walk(value, index, path, in_span or is_span)
         elif isinstance(value, str) or (
@@ -104,40 +106,32 @@ class Nested:
             self._leaves[path, in_span].append((container, key))
 
     def _walk_mapping(self, mapping: dict[Any, Any], path: Path, in_span: bool) -> None:
-        offsets = next((pair for pair in _OFFSETS if path and _is_span(mapping, *pair)), ())
-        if offsets:
-            self._spans.append((mapping, *offsets))
-        elif path:
+        is_span = bool(path) and self._note(mapping, path)
+        if path and not is_span:
             # Below the top, keys can be data, as in {"counts": {"Maria Sandoval": 2}}.
             self._keys.append((mapping, len(self.texts)))
             for name in mapping:
                 self._add(str(name), COPIES_ONLY, [])
+        self._around.append(mapping)
         for name in mapping:
-            if name not in offsets:
-                self._walk(mapping, name, (*path, str(name)), in_span or bool(offsets))
+            self._walk(mapping, name, (*path, str(name)), in_span or is_span)
+        self._around.pop()
 
-    def _moved_spans(self, redacted: Redacted, first: int) -> Iterator[tuple[Any, Any, Any]]:
-        """Spans are taken to point into the longest text that was searched."""
-        searched = [
-            (len(text), number)
-            for number, text in enumerate(self.texts)
-            if self.ways[number] != COPIES_ONLY and len(self._slots[number]) == 1
-        ]
-        if not searched:
-            return
-        _, number = max(searched)
-        old, new = self.texts[number], redacted.texts[first + number]
-        moves = Moves(redacted.edits(first + number))
-        for span, opening, closing in self._spans:
-            if 0 <= span[opening] <= span[closing] <= len(old):
-                covered = old[span[opening] : span[closing]]
-                start, end = moves.span(span[opening], span[closing])
-                yield from ((span, opening, start), (span, closing, end))
-                for key in span if isinstance(span, dict) else range(len(span)):
-                    # A date in its normal form, under "value", is still that date.
-                    is_value = key == "value" and new[start:end] != covered
-                    if is_value or (covered and span[key] == covered):
-                        yield span, key, new[start:end]
+    def _note(self, value: Any, path: Path) -> bool:
+        if annotation := annotation_in(value, not _SPAN_LISTS.isdisjoint(path[-1:])):
+            self._annotations.append((annotation, self._around[::-1]))
+        return annotation is not None
+
+    def _moved(self, redacted: Redacted, first: int) -> Iterator[tuple[Any, dict[Any, Any]]]:
+        """A span points into the longest searched text of the nearest object that has one."""
+        owned: dict[int | None, int] = {}
+        for number in sorted(self._bases, key=lambda each: len(self.texts[each])):
+            owned[id(self._slots[number][0][0])] = owned[None] = number
+        moves = cache(lambda number: Moves(redacted.edits(first + number)))
+        for annotation, around in self._annotations if owned else ():
+            number = next(owned[each] for each in (*map(id, around), None) if each in owned)
+            old, new = self.texts[number], redacted.texts[first + number]
+            yield annotation.holder, changes(annotation, old, new, moves(number))
 
 
 def _strings(slots: list[Slot]) -> list[str]:
@@ -151,12 +145,3 @@ def _rename(mapping: dict[Any, Any], keys: list[str]) -> None:
         while key in mapping:
             key += "_"
         mapping[key] = value
-
-
-def _is_span(mapping: dict[Any, Any], opening: str, closing: str) -> bool:
-    """A transcript's segments have a start and an end too, but those do not measure their text."""
-    if not type(mapping.get(opening)) is type(mapping.get(closing)) is int:
-        return False
-    if isinstance(text := mapping.get("text"), str):
-        return bool(len(text) == mapping[closing] - mapping[opening])
-    return not any(name in mapping for name in TEXT_NAMES)

@@ -6,6 +6,7 @@ import io
 import json
 import stat
 from email.message import EmailMessage
+from pathlib import Path
 
 import pytest
 
@@ -97,11 +98,29 @@ def test_a_ragged_row_is_searched_in_full(redact):
     [
         ({"messages": [{"role": "user", "content": NOTE}]}, None),
         ({"q": NOTE, "a": [NOTE]}, None),
-        ({"segments": [{"start": 0, "end": 900, "text": NOTE}]}, None),
+        ({"segments": [{"start": 0, "end": n, "text": NOTE} for n in (9, len(NOTE) + 1)]}, None),
+        ({"text": "fine", "segments": [{"start": 0, "end": len(NOTE), "text": NOTE}]}, None),
         ({"text": "MRN 4471", "n": 4471, "m": 3}, {"text": "MRN [ID]", "n": "[ID]", "m": 3}),
         (
             {"text": NOTE, "label": [[10, 18, "PER"], [19, 25, "V"]]},
             {"text": HIDDEN, "label": [[4, 12, "PER"], [13, 19, "V"]]},
+        ),
+        (
+            {"text": "MRN 4471", "who": "Maria Sandoval", "body": "Ms. Sandoval", "by": "MARIA"},
+            {"text": "MRN [ID]", "who": "[PERSON]", "body": "Ms. [PERSON]", "by": "[PERSON]"},
+        ),
+        (
+            {"text": NOTE, "tokens": [[0, 3], [4, 9], [10, 18], [19, 26]], "pos": list("abcd")},
+            {"text": HIDDEN, "tokens": [[0, 3], [4, 12], [13, 20]], "pos": list("abd")},
+        ),
+        (
+            {"all": [{"text": t, "spans": [{"start": 4, "end": 8}]} for t in (NOTE, "MRN 4471")]},
+            {
+                "all": [
+                    {"text": HIDDEN, "spans": [{"start": 4, "end": 12}]},
+                    {"text": "MRN [ID]", "spans": [{"start": 4, "end": 8}]},
+                ]
+            },
         ),
         (
             {"tokens": ["Dr.", "Maria", "Sandoval", "left"], "ner_tags": [0, 1, 2, 0]},
@@ -128,6 +147,21 @@ def test_to_jsonl_has_the_text_under_text(redact):
 def test_a_labelled_file_keeps_its_labels(redact):
     output, _ = redact("a.conll", "Dr. O\nMaria B-WHO\nSandoval I-WHO\ncalled B-ACT\n")
     assert output.split()[-6:] == ["Dr.", "O", "[PERSON]", "B-WHO", "called", "B-ACT"]
+
+
+def test_the_files_of_annotation_tools(redact, tmp_path):
+    cases = Path(__file__).parents[1] / "formats" / "cases"
+    redact(cases / "prodigy_answers.jsonl", None, "-o", "p.jsonl")
+    first = json.loads((tmp_path / "p.jsonl").read_text().splitlines()[0])
+    assert [(token["id"], token["text"]) for token in first["tokens"][:2]] == [
+        (0, "[PERSON]"),
+        (1, "runs"),
+    ]
+    assert [span["token_end"] for span in first["spans"]] == [0, 2]
+    assert "no longer fit" in redact(cases / "doccano_utf16_offsets.jsonl", None)[1]
+    assert "brat annotations left out" in redact(cases / "brat_fragments.txt", None)[1]
+    redact(cases / "brat_fragments.ann", None, "-o", "brat")
+    assert identifinder.read("brat")[0].entities[0] == identifinder.Entity(0, 8, "PER", "[PERSON]")
 
 
 def test_a_mail_stays_a_mail(redact):
@@ -183,7 +217,7 @@ def test_a_failed_run_leaves_no_folder(redact, tmp_path):
     [
         ("a.pubtator", f"1|t|{NOTE}\n1|a|fine\n", [], "no copy of a hidden text is left"),
         ("a.csv", "word,tag\nMaria,B-PER\nleft,O\n", [], "a token or a span in each row"),
-        ("a.txt", NOTE, ["-o", "b.csv"], "cannot write csv from this text file"),
+        ("a.txt", NOTE, ["-o", "b.csv"], "this text file cannot be written as csv"),
         ("a.txt", NOTE, ["-o", "a.txt"], "overwrite"),
         ("a.txt", NOTE, ["--key", "none.key"], "none.key"),
     ],

@@ -1,7 +1,9 @@
 """JSON and JSON lines of any shape. Each record is written anew, with the same keys."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -9,7 +11,10 @@ import msgspec
 from identifinder.errors import InputError
 from identifinder.formats.io import json_values
 from identifinder.formats.io.content import Content
+from identifinder.formats.io.findings import Findings
+from identifinder.formats.io.settings import ReadSettings
 from identifinder.formats.io.source import Source
+from identifinder.formats.records import json_tools
 from identifinder.redaction.fields import Fields, listed
 from identifinder.redaction.files.job import Job, Pieces
 from identifinder.redaction.records import Record, Redacted
@@ -17,11 +22,14 @@ from identifinder.redaction.values import Nested
 
 Plan = tuple[list[str], list[int]]  # the keys of a flat record that hold text, and their ways
 
+_RECORDS_CHECKED = 100
+
 
 def rewrite(job: Job, source: Source, content: Content) -> Pieces:
     as_lines = json_values.is_json_lines(content)
     values = _lines(source, content) if as_lines else json_values.spread_values(source, content)
-    rows = map(json_values.dump_json, map(restored, job.redacted(records(job, source, values))))
+    results = job.redacted(records(job, source, values))
+    rows = map(json_values.dump_json, chain(_checked(source, results), map(restored, results)))
     if as_lines or not content.head.lstrip().startswith("["):
         yield from (row + b"\n" for row in rows)
     else:
@@ -60,6 +68,26 @@ def restored(redacted: Redacted) -> Any:
         if old != new:
             value[key] = new
     return value
+
+
+def _checked(source: Source, results: Iterator[Redacted]) -> Iterator[Any]:
+    """The first records, with a note if they are labelled in a way that could not be kept."""
+
+    def labels(value: Any) -> list[str] | None:
+        scratch = Source(source.name, ReadSettings(), Findings())
+        try:
+            documents = list(json_tools.documents(scratch, deepcopy(value)))
+        except InputError:
+            return None
+        return [entity.label for document in documents for entity in document.entities]
+
+    for redacted in islice(results, _RECORDS_CHECKED):
+        nested = redacted.record.payload
+        before = isinstance(nested, Nested) and labels(nested.value)
+        yield (value := restored(redacted))
+        if before and labels(value) is None:
+            kind = "record whose spans no longer fit its text; use --to jsonl or --style mask"
+            source.note(kind, line=redacted.record.place[1])
 
 
 def _plan(fields: Fields, keys: tuple[str, ...], kinds: tuple[type, ...]) -> Plan | None:

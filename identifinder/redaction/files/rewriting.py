@@ -17,7 +17,7 @@ from identifinder.formats.io.content import Content
 from identifinder.formats.io.inputs import read_file
 from identifinder.formats.io.output import Output
 from identifinder.formats.io.outputs import format_by_suffix, open_output
-from identifinder.formats.io.paths import InputFile, find_files, suffix_of
+from identifinder.formats.io.paths import InputFile, companion, find_files, suffix_of
 from identifinder.formats.io.settings import ReadSettings, WriteSettings
 from identifinder.formats.io.source import Source
 from identifinder.redaction.documents import as_document, as_record
@@ -90,8 +90,10 @@ def redact_files(
     has_folder = any(map(os.path.isdir, paths))
     is_folder = output != "-" and (os.path.isdir(output) or output.endswith(("/", os.sep)))
     is_folder |= output != "-" and not suffix_of(output) and (has_folder or len(files) > 1)
-    if to is None and all(suffix_of(file.path) == ".ann" for file in files):
-        to = "brat" if is_folder or not suffix_of(output) else None
+    if to is None and output != "-" and not suffix_of(output) and all(map(_is_brat, files)):
+        to = "brat"
+    elif to is None:
+        files = [_without_annotations(job, file) for file in files]
     if to is not None and not _keeps_format(to, files):
         _convert(job, files, settings, output, to)
     elif is_folder:
@@ -108,6 +110,17 @@ def redact_files(
     job.fields.warn()
     if job.review and report:
         job.review.write(os.fspath(report), job.fields.passed_over, job.notes.attachments)
+
+
+def _is_brat(file: InputFile) -> bool:
+    return suffix_of(file.path) == ".ann"
+
+
+def _without_annotations(job: Job, file: InputFile) -> InputFile:
+    text = companion(file.path, ".txt") if _is_brat(file) else None
+    if text:
+        job.notes.add("brat annotations left out; --to brat keeps them", file=file.path)
+    return file._replace(path=text or file.path)
 
 
 def _keeps_format(to: str, files: list[InputFile]) -> bool:
@@ -132,9 +145,10 @@ def _pieces(job: Job, file: InputFile, settings: ReadSettings, wanted: str, join
         elif target in _REBUILT or (target != format and target in _CONVERTIBLE):
             yield from _rendered(job, read(source, content), target)
         else:
+            wish = "in its own format" if target == format else f"as {target}"
             raise FormatError(
-                f"cannot write {target} from this {source.format} file and be sure that no copy "
-                "of a hidden text is left: use --to jsonl"
+                f"this {format} file cannot be written {wish} with the promise that no copy of a "
+                "hidden text is left: use --to jsonl"
             )
 
     return read_file(file, Source(file.name, settings, job.notes), rewrite)

@@ -123,13 +123,19 @@ class Finder:
         claim_addresses(*packed)
         return claims.rows[: claims.used[0]]
 
-    def _repeats(self, words: Words, found: Indices, records: Indices) -> Indices:
+    def _repeats(
+        self, words: Words, found: Indices, records: Indices, widen: bool = True
+    ) -> Indices:
         claims = no_claims(words, len(found))
         spans = span_table(words, found[np.argsort(found[:, 0], kind="stable")], self.kinds)
         claim_spans(spans, claims)
-        claim_repeats(words, spans, records, claims)
+        widened = claim_repeats(words, spans, records, claims, widen)
         repeats: Indices = claims.rows[len(found) : claims.used[0]]
-        return repeats.compress(self._chosen[repeats[:, 2]], axis=0)
+        repeats = repeats.compress(self._chosen[repeats[:, 2]], axis=0)
+        if widened:  # What the names took along may have copies of its own.
+            more = self._repeats(words, np.concatenate([found, repeats]), records, widen=False)
+            repeats = np.concatenate([repeats, more])
+        return repeats
 
     def _users_spans(self, texts: Sequence[str], starts: Indices) -> list[Indices]:
         """What the user's lists and patterns want hidden, and want left."""

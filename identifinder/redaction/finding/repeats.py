@@ -24,6 +24,7 @@ from identifinder.redaction.finding.classes import (
     PERSON,
     UNCLAIMED,
 )
+from identifinder.redaction.finding.names import claim_name
 from identifinder.redaction.finding.terms import is_known_eponym
 from identifinder.redaction.finding.words import (
     AT,
@@ -53,19 +54,30 @@ _NOT_ALONE = role.FUNCTION | role.PARTICLE | role.TITLE | role.DIGITS
 _NO_PERSON = _NOT_ALONE | role.COMMON | role.NO_NAME | role.SPELLED_MARK | role.DOMAIN
 
 
-def claim_repeats(words: Words, spans: Indices, records: Indices, claims: Claims) -> None:
-    """Claim other copies of ``spans``, which are in order. ``records`` bounds each one's words."""
+def claim_repeats(
+    words: Words, spans: Indices, records: Indices, claims: Claims, widen: bool
+) -> bool:
+    """Claim other copies of ``spans``, which are in order. ``records`` bounds each one's words.
+
+    With ``widen``, a surname takes the rest of its name along. Returns whether any did.
+    """
     sizes = 2 * (spans[:, STOP_WORD] - spans[:, FIRST]) + 1
     entries = np.append(0, np.cumsum(sizes))[np.searchsorted(spans[:, FIRST], records)]
     table = empty_table(int(np.diff(entries).max(initial=0)))
-    _claim_repeats(pack(words), spans, records, entries, table, pack(claims))
+    return _claim_repeats(pack(words), spans, records, entries, table, pack(claims), widen)
 
 
 @kernel
 def _claim_repeats(
-    words: Words, spans: Indices, records: Indices, entries: Indices, room: Keys, claims: Claims
-) -> None:
-    span = 0
+    words: Words,
+    spans: Indices,
+    records: Indices,
+    entries: Indices,
+    room: Keys,
+    claims: Claims,
+    widen: bool,
+) -> bool:
+    span, widened = 0, False
     for record in range(len(records) - 1):
         slots = 2
         while slots < 2 * (entries[record + 1] - entries[record]):
@@ -81,10 +93,16 @@ def _claim_repeats(
         while span > first_span and word < records[record + 1]:
             stop, row = _longest_match(words, word, table)
             if stop > word and _is_a_copy(words, claims, word, stop, row):
-                claim(claims, words, word, stop, row // _LABEL, OTHER)
+                if widen and row & _OF_A_PERSON and claims.kinds[word] == UNCLAIMED:
+                    had = claims.kinds[word - 1], claims.kinds[stop]
+                    claim_name(words, claims, word, stop, row // _LABEL, PERSON)
+                    widened |= had != (claims.kinds[word - 1], claims.kinds[stop])
+                else:
+                    claim(claims, words, word, stop, row // _LABEL, OTHER)
                 word = stop
             else:
                 word += 1
+    return widened
 
 
 @inlined
