@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from identifinder.document import Document, Entity, with_fields
+from identifinder.informativeness.statistics import text_of
 from identifinder.support.arrays import Array, Doubles, Keys
 from identifinder.text import batching
 from identifinder.text.batching import Passage
@@ -62,7 +63,8 @@ class Batch:
     def sentence_bounds(self, names: Names) -> Array:
         """In tokens. No sentence ends inside a name, as one from a list might have it."""
         bounds, (firsts, stops) = self.tokens.sentence_bounds, self.covered(names)
-        return bounds[np.searchsorted(firsts, bounds) == np.searchsorted(stops, bounds, "right")]
+        between = np.searchsorted(firsts, bounds) == np.searchsorted(stops, bounds, "right")
+        return np.extract(between, bounds)
 
     def document(self, first: int, stop: int, names: Names, *, whole: bool = False) -> Document:
         """Some tokens as a document, or the ``whole`` one that they are in, with its names."""
@@ -93,8 +95,7 @@ def batches(sources: Iterable[str | Document], *, whole: bool) -> Iterator[list[
     batch, size = [], 0
     for passage in passages:
         batch.append(passage)
-        content = passage.content
-        if (size := size + len(getattr(content, "text", content)) + 20) >= _CHARACTERS:
+        if (size := size + len(text_of(passage.content)) + 20) >= _CHARACTERS:
             yield batch
             batch, size = [], 0
     if batch:

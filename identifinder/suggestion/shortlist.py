@@ -17,8 +17,9 @@ from identifinder.support.arrays import Array, Doubles
 
 SPREAD_EXPONENT = 0.5
 REPEAT_DISCOUNT = 0.4
-# A name's spread is the number of stretches of this many tokens that hold it.
-_STRETCH = 400
+# A name's spread is the number of stretches of this many tokens that hold it, out of at most
+# so many. In a huge collection the commonest names would otherwise outweigh any doubt.
+_STRETCH, _MOST_STRETCHES = 400, 500
 _SLOTS = 2**22
 _FEWEST_KEPT = 1000
 
@@ -39,6 +40,7 @@ class Shortlist:
         self._kept = max(2 * wanted, _FEWEST_KEPT // (10 if whole else 1))
         self._candidates: dict[str, _Candidate] = {}
         self._spread = np.zeros(_SLOTS, np.float32)
+        self._stretches = 0.0
         self._known: Counter[int] = Counter()
         self._least = -1.0
 
@@ -50,6 +52,7 @@ class Shortlist:
         """Judge a batch's sentences by ``names``, and pre-annotate them with ``shown``."""
         tokens, firsts, slots = batch.tokens, batch.covered(names)[0], _slots(batch, names)
         np.add.at(self._spread, np.unique(firsts // _STRETCH * _SLOTS + slots) % _SLOTS, 1)
+        self._stretches += len(tokens.starts) / _STRETCH
         if self._whole:
             bounds = np.unique(tokens.sentence_bounds[tokens.document_bounds])
         else:
@@ -84,7 +87,8 @@ class Shortlist:
         return [self._candidates[text].document for text in self._best(self._wanted)]
 
     def _weighed(self, slots: Array | list[int], doubts: Doubles) -> Doubles:
-        weighed: Doubles = doubts * self._spread[slots] ** SPREAD_EXPONENT
+        spread = self._spread[slots] / max(1, self._stretches / _MOST_STRETCHES)
+        weighed: Doubles = doubts * np.maximum(spread, 1) ** SPREAD_EXPONENT
         return weighed
 
     def _best(self, count: int) -> list[str]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from identifinder.document import Document, several
 from identifinder.errors import InputError, warn
 from identifinder.informativeness import score
+from identifinder.informativeness.statistics import text_of
 from identifinder.lexicon.languages import language_of
 from identifinder.suggestion import finders
 from identifinder.suggestion.batch import NO_NAMES, Batch, Names, batches
@@ -51,11 +52,11 @@ def suggest(
     if n < 1:
         raise InputError(f"the number to suggest must be at least 1, not {n}")
     lists = checked_lists(terms or {})
-    labelled = [getattr(each, "text", each) for each in several(skip)]
+    labelled = list(map(text_of, several(skip)))
     stream = batches(several(texts), whole=whole)
     head = list(islice(stream, _SAMPLE_BATCHES))
     sample = [passage for passages in head for passage in passages]
-    tagger = _tagger(model, bool(lists), [getattr(p.content, "text", p.content) for p in sample])
+    tagger = _tagger(model, bool(lists), (text_of(passage.content) for passage in sample))
     listed = finders.by_list(lists) if lists else lambda _: NO_NAMES
     seers = [finders.by_model(tagger)] if tagger else []
     new = {
@@ -83,10 +84,12 @@ def suggest(
     return [replace(each, labelled=bool(tagger or lists)) for each in chosen]
 
 
-def _tagger(model: Tagger | StrPath | None, has_terms: bool, sample: list[str]) -> Tagger | None:
+def _tagger(
+    model: Tagger | StrPath | None, has_terms: bool, sample: Iterable[str]
+) -> Tagger | None:
     if model == "auto":
-        language = None if has_terms else language_of(sample)
-        model = language if language in SHIPPED else None if has_terms else "en"
+        language = language_of(sample) or "en"
+        model = language if language in SHIPPED and not has_terms else None
         if model:
             announce(f"Going by the doubts of the model {model}.")
     if model is None or model == "none":

@@ -76,6 +76,7 @@ def serve(
             authentication. Without one, ``host`` must be a loopback address.
     """
     uvicorn = require("uvicorn", "serve", "The server")
+    protocol = require(f"{__name__}.protocol", "serve", "The server")
     require("starlette", "serve", "The server")
     from identifinder.integrations.server.guard import is_loopback
     from identifinder.support.progress import announce
@@ -99,6 +100,7 @@ def serve(
         settings = uvicorn.Config(
             create_app(model, learn=learn, token=token),
             access_log=False,
+            http=protocol.BoundedProtocol,
             log_level="warning",
             proxy_headers=False,
             server_header=False,

@@ -63,12 +63,14 @@ class Annotations:
             )
             return cursor.rowcount > 0
 
-    def delete(self, project: str, kind: Literal["annotation", "task"], ids: Iterable[int]) -> bool:
+    def delete(
+        self, project: str | None, kind: Literal["annotation", "task"], ids: Iterable[int]
+    ) -> bool:
         """Erase annotations by their own ids or their tasks'. Say whether there were any."""
         with self._transaction() as database:
             cursor = database.execute(
-                "UPDATE annotations SET documents = NULL "
-                f"WHERE project = ? AND {kind} IN (SELECT value FROM json_each(?))",
+                "UPDATE annotations SET documents = NULL WHERE project = coalesce(?, project) "
+                f"AND {kind} IN (SELECT value FROM json_each(?))",
                 (project, json.dumps(list(ids))),
             )
             return cursor.rowcount > 0

@@ -80,7 +80,8 @@ def operations(models: Models, learner: Learner | None) -> list[Operation]:
 
     def health() -> Health:
         """Say which model is serving, and how the learning stands."""
-        progress, (tagger, version) = learner and learner.progress, models.current
+        progress = learner.progress if learner else None
+        tagger, version = models.current
         return Health("UP", version, tagger.labels, progress)
 
     return [Operation(tag), Operation(redact), Operation(health)]

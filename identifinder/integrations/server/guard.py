@@ -1,5 +1,6 @@
 """Who may call the server, and keeping what they send out of its log."""
 
+import asyncio
 import logging
 import traceback
 from base64 import b64decode
@@ -10,11 +11,13 @@ from ipaddress import ip_address
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from identifinder.integrations.server.messages import Refusal, reply
 
 log = logging.getLogger("identifinder")
+
+_SECONDS_TO_LINGER = 5
 
 
 @lru_cache(maxsize=64)
@@ -40,15 +43,17 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
+        if headers.get("connection", "").lower() == "close":
+            receive, send = _lingering(receive, send)
         try:
-            await (self._refusal(scope) or self._app)(scope, receive, send)
+            await (self._refusal(scope, headers) or self._app)(scope, receive, send)
         except Exception as error:
             log_failure("A request", error)
             failure = reply(Refusal(f"the server failed with {type(error).__name__}"), 500)
             await failure(scope, receive, send)
 
-    def _refusal(self, scope: Scope) -> Response | None:
-        headers = Headers(scope=scope)
+    def _refusal(self, scope: Scope, headers: Headers) -> Response | None:
         if scope["method"] == "POST" and _is_from_another_site(headers):
             return reply(Refusal("a page of another site may not post here"), 403)
         if self._token is None and not _is_local(scope, headers):
@@ -67,6 +72,29 @@ class Guard:
         if headers.get("content-type", "").lower().startswith("text/plain"):
             return reply(Refusal("send the body as application/json"), 415)
         return None
+
+
+def _lingering(receive: Receive, send: Send) -> tuple[Receive, Send]:
+    """Closing on a client that is still sending resets it, and it never reads the refusal."""
+    is_sending = True
+
+    async def noting() -> Message:
+        nonlocal is_sending
+        message = await receive()
+        is_sending = message.get("more_body", False)
+        return message
+
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.body":
+            await send({**message, "more_body": True})
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SECONDS_TO_LINGER):
+                    while is_sending:
+                        await noting()
+            message = {"type": "http.response.body"}
+        await send(message)
+
+    return noting, sending
 
 
 def _is_from_another_site(headers: Headers) -> bool:

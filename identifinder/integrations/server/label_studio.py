@@ -40,7 +40,7 @@ class Marked(msgspec.Struct):
 
 class Task(msgspec.Struct):
     data: dict[str, Any]
-    id: Id = 0
+    id: Id | None = None
     annotations: list[Marked] = []
 
 
@@ -147,21 +147,22 @@ def _point_out_unmatched(configuration: str, labels: tuple[str, ...], learning: 
 
 def _follow(event: Webhook, learner: Learner) -> bool:
     """Put a change on disk, and say whether it calls for training."""
-    project, kept = event.project or Project(), learner.annotations
+    project, kept = event.project, learner.annotations
+    key = project.key if project else None
     if event.action == "ANNOTATIONS_DELETED":
-        return kept.delete(project.key, "annotation", [each.id for each in event.annotations])
+        return kept.delete(key, "annotation", [each.id for each in event.annotations])
     if event.action == "TASKS_DELETED":
-        return kept.delete(project.key, "task", [each.id for each in event.tasks])
+        return kept.delete(key, "task", [each.id for each in event.tasks])
     if event.action not in ("ANNOTATION_CREATED", "ANNOTATIONS_CREATED", "ANNOTATION_UPDATED"):
         return event.action == "START_TRAINING"
     marked = event.annotation if isinstance(event.annotation, list) else [event.annotation]
     tasks = event.task if isinstance(event.task, list) else [event.task]
-    if not (marked and tasks and project.label_config):
+    if not (marked and tasks and project and project.label_config):
         raise InputError(f"{event.action} needs its annotation, task and project: send the payload")
     subjects, by_id = subjects_of(project.label_config), {task.id: task for task in tasks}
     annotations = []
     for each in marked:
-        task = tasks[0] if len(tasks) == 1 else by_id.get(each.task or 0)
+        task = tasks[0] if len(tasks) == 1 else by_id.get(each.task)
         if task is None:
             raise InputError(f"the task of annotation {each.id} is missing")
         annotations.append(_annotation(project.key, subjects, task, each))
@@ -183,7 +184,10 @@ def _annotation(project: str, subjects: list[Subject], task: Task, marked: Marke
     if not marked.was_cancelled:
         documents = [_document(subject, task, marked) for subject in subjects]
     updated = marked.updated_at or ""
-    return Annotation(project, marked.id, task.id, updated, marked.ground_truth, documents)
+    owner = marked.task if task.id is None else task.id
+    if owner is None:
+        raise InputError(f"the task of annotation {marked.id} has no id")
+    return Annotation(project, marked.id, owner, updated, marked.ground_truth, documents)
 
 
 def _document(subject: Subject, task: Task, marked: Marked) -> Document:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from identifinder import formats
 from identifinder.document import Document, Entity
-from identifinder.errors import ModelError
+from identifinder.errors import InputError, ModelError
 from identifinder.formats.io.json_values import dump_json
 from identifinder.integrations.server.annotations import Annotations
 from identifinder.integrations.server.guard import log_failure
@@ -42,12 +42,15 @@ class Learner:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.annotations = Annotations(self._folder / "annotations.sqlite")
         self._model_path = self._folder / "model.idf"
+        self._data_path = self._folder / "annotations.jsonl"
         self._progress = Progress()
         self._due, self._closed = Event(), False
         self._learnt: bytes | None = None  # a digest of the documents last trained on
+        for path in (self._model_path, self._data_path):
+            if path.exists() and not self.annotations.were_ever_kept():
+                self.annotations.close()
+                raise InputError("learning would replace this file: use another folder", str(path))
         if self._model_path.exists():
-            if not self.annotations.were_ever_kept():
-                raise ModelError(f"{self._model_path}: learning would replace this file")
             try:
                 models.current = ready(load(self._model_path))
             except ModelError as error:
@@ -88,7 +91,8 @@ class Learner:
         documents = self.annotations.documents()
         digest = sha256(dump_json(documents)).digest()
         if digest != self._learnt:
-            formats.write(documents, self._folder / "annotations.jsonl")
+            if self.annotations.were_ever_kept():
+                formats.write(documents, self._data_path)
             if any(document.entities for document in documents):
                 served = ready(self._trained(documents))
                 served.tagger.save(self._model_path)

@@ -42,7 +42,11 @@ def _description(operations: Sequence[Operation], needs_token: bool) -> dict[str
             "200": {"description": "Done", **content[each.gives]},
             "4XX": {"description": "Refused, with the cause", **content[Refusal]},
         }
-        described = {"operationId": each.name, "summary": each.summary, "responses": responses}
+        described: dict[str, Any] = {
+            "operationId": each.name,
+            "summary": each.summary,
+            "responses": responses,
+        }
         if each.takes:
             described["requestBody"] = {"required": True, **content[each.takes]}
         paths[f"/{each.name}"] = {"post" if each.takes else "get": described}

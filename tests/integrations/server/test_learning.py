@@ -1,7 +1,7 @@
 import pytest
 
 import identifinder
-from identifinder import InputError, ModelError
+from identifinder import InputError
 from tests.integrations.server.talking import (
     CONFIG,
     PROJECT,
@@ -73,7 +73,7 @@ def test_updates_skips_and_deletions_are_followed(learning, tmp_path):
         event(2, DOCKS, "ANNOTATION_UPDATED", was_cancelled=True, updated_at="3"),
         event(6, DOCKS, was_cancelled=True),
         event(7, "No names."),
-        {"action": "ANNOTATIONS_DELETED", "annotations": [{"id": 3}], "project": PROJECT},
+        {"action": "ANNOTATIONS_DELETED", "annotations": [{"id": 3}]},
         {"action": "TASKS_DELETED", "tasks": [{"id": 4}], "project": PROJECT},
         {"action": "TASKS_DELETED", "tasks": [{"id": 5}], "project": {**PROJECT, "id": 2}},
         {"action": "PROJECT_UPDATED", "project": PROJECT},
@@ -141,9 +141,10 @@ def test_a_restart_serves_the_learnt_model_and_replaces_a_damaged_one(
         assert settled(client)["model_version"] == version
 
 
-def test_a_folder_is_not_shared_and_no_other_model_is_replaced(connect, full_tagger, tmp_path):
+def test_a_folder_is_not_shared_and_no_other_file_is_replaced(connect, full_tagger, tmp_path):
     with connect(full_tagger, learn=tmp_path), pytest.raises(InputError, match="another server"):
         connect(full_tagger, learn=tmp_path)
-    full_tagger.save(tmp_path / "model.idf")
-    with pytest.raises(ModelError, match="would replace"):
-        connect(full_tagger, learn=tmp_path)
+    for name in ("annotations.jsonl", "model.idf"):
+        (tmp_path / name).write_text("mine")
+        with pytest.raises(InputError, match=f"{name}: learning would replace"):
+            connect(full_tagger, learn=tmp_path)

@@ -4,6 +4,9 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Event, Thread
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import urlopen
 
 import pytest
 
@@ -65,6 +68,15 @@ def test_a_port_in_use_is_an_error(run):
 def address():
     with running_server() as (_, port):
         yield f"http://127.0.0.1:{port}/"
+
+
+def test_a_client_that_sends_too_much_is_told_so(address):
+    with pytest.raises(HTTPError) as refused:
+        urlopen(f"{address}tag", b" " * 17 * 2**20)
+    assert b"16 MiB" in refused.value.read()
+    with socket.create_connection(("127.0.0.1", urlsplit(address).port), 60) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nCookie: ".ljust(2**20 + 1, b"a"))
+        assert b"1 MiB" in connection.makefile("rb").read()
 
 
 @pytest.fixture
