@@ -71,7 +71,7 @@ FORMATS = (
     Format("pubtator", "markup.pubtator", None, ".pubtator", r"\|[ta]\|"),
     Format("conllu", "columns.conllu", None, ".conllu", r"\t"),
     Format("sgml", "markup.sgml", "markup.sgml", ".sgml .sgm", "<", reach=2**17),
-    Format("slash-tags", "markup.slash_tags", hint=r"\A\s*+\S{1,200}[/|_][A-Z]"),
+    Format("slash-tags", "markup.slash_tags", hint=r"\A\s*+\S{1,200}[/|_]\w"),
     Format(
         "csv",
         "columns.table",

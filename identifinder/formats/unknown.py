@@ -19,7 +19,7 @@ _HTML = (
     "i|img|li|link|main|meta|nav|ol|p|pre|script|section|small|span|strong|style|su[bp]|table|"
     "t[dhr]|title|u|ul"
 )
-_PAGE = rf"(?i)\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!DOCTYPE html|{_HTML})[\s/>]"
+_PAGE = rf"(?i)\s*+(?:<\?xml[^>]*+>\s*+(?=<(?:!DOCTYPE )?html))?<(?:!DOCTYPE html|{_HTML})[\s/>]"
 _XML = (
     r"(?s)\s*+(?:<\?xml\s|<!DOCTYPE\s|<!--|<([\w:.-]++)(?:\s[^<>]*+)?>(?:\s*+<\w|.*?</\1>\s*+\Z))"
 )
@@ -34,13 +34,16 @@ _CLASS = (
 )
 # One of these shows that names are marked.
 _NAME_ELEMENT = (
-    rf"<({_CLASS}|(?i:per|person|org|organi[sz]ation|loc|gpe|(?:pers|org|place)Name|ne|phi))"
+    rf"<({_CLASS}|(?i:per|person|org|organi[sz]ation|loc|gpe|(?:pers|org|place)Name|ne|phi|enamex))"
     r"(?:\s[^<>]*+)?>[^<>\n]{1,200}+</\1>"
     rf"|<(\w++)\s[^<>]{{0,100}}?\b(?i:type|label|category|class|tag)=.?{_CLASS}\b[^<>]*+>[^<>]++</\2>"
 )
+_ELEMENT = rf"<(?!(?i:{_HTML})\b)([A-Za-z][\w-]{{2,}}+)(?:[\s=][^<>]*+)?>[^<>\n]{{1,80}}+</\1>"
 # These must also be frequent, since text may speak of them. Redacted text has [PERSON_1].
 _MARKS = (
     r"(?<![A-Za-z0-9])[BI]-(?:[A-Z]{3,}+|(?i:per|org|loc|geo|misc))\b",  # Ada B-PER
+    r"\[(?:per|person|org|organi[sz]ation|loc|location|city) [A-Z]",  # [person Ada]
+    r'\|\|t="',  # i2b2's concepts of 2010
     rf"\w[/|_]{_CLASS}(?=[\s.,]|\Z)(?<![A-Z_]{{2}}_NAME)(?<![A-Z_]{{2}}_DATE)",  # Ada/PERSON
     rf"[\[({{<](?:{_CLASS}[ :|]|[a-z_]{{2,20}} : ) *+[^\W\d]",  # [PER Ada], [person : Ada]
     rf"\({_CLASS}(?:\*|\)\s++[-*(])",  # CoNLL-2012
@@ -50,10 +53,10 @@ _MARKS = (
     r"\b\d++(?:\t\d++\t[A-Z]{3}|,\s*+\d++,\s*+['\"][A-Z]{3})",  # (0, 3, "PER")
     rf"\b{_CLASS}[\t ,;]\d++[\t ,;]\d++\b|\b\d++[ ,;]\d++[ ,;]{_CLASS}\b",  # PER 0 3
     r"(?m)^[ -]*+start(?:_\w+)?: \d++\s++end(?:_\w+)?: \d",  # Spans in YAML
-    r"<([A-Z][A-Za-z_-]{2,}+)>[^<>\n]{1,80}+</\1>",  # <Gene>p53</Gene>
+    _ELEMENT,  # <gene>p53</gene>
 )
 _IN_ANY_MARK = (
-    rf"""\[|\{{|<|\t|B-|I-|start|'[A-Z]{{3}}|"[A-Z]{{3}}|{_CLASS[3:-1]}"""  # Prose has none.
+    rf"""\[|\{{|<|\t|\|\||B-|I-|start|'[A-Z]{{3}}|"[A-Z]{{3}}|{_CLASS[3:-1]}"""  # Prose has none.
 )
 _DENSITY_SAMPLE, _CHARACTERS_A_MARK = 6_000, 400
 _WORD_TAG = r"[/_|](?<=\S.)[A-Z$.,:]{1,6}(?!\S)"
@@ -73,18 +76,23 @@ def refuse_markup(source: Source, content: Content) -> None:
     for pattern, description in _KNOWN.items():
         if re.match(pattern, head):
             raise source.error(f"this is {description}")
-    if mark := _mark(head):
+    is_page = re.match(_PAGE, head)
+    if mark := (re.search(_NAME_ELEMENT, head) if is_page else find_mark(head)):
         line = head.count("\n", 0, mark.start()) + 1
         seen = quoted(
             head[max(head.rfind("\n", 0, mark.start()) + 1, mark.start() - 30) :].split("\n")[0]
         )
         raise source.error(f"{seen} seems to be labelled, in no known format: {advice}", line)
-    if re.match(_PAGE, head):
+    if is_page:
         source.note("HTML read as plain text, markup and all; --format text says that is meant")
     elif re.match(_XML, content.head) and re.search("</|/>", content.head):
         raise source.error(f"this is XML of a kind that is not read: {advice}")
     elif _has_tagged_words(head):
         raise source.error(f"each word seems to have a tag, but none is of names: {advice}")
+    elif "</" in head and (element := re.search(_ELEMENT, head)):
+        source.note(
+            "text with markup, read as it is; --format text says that is meant", quoted(element[0])
+        )
 
 
 def refuse_fenced(source: Source, content: Content) -> None:
@@ -92,7 +100,8 @@ def refuse_fenced(source: Source, content: Content) -> None:
         raise source.error("the data is wrapped in a Markdown code fence: remove its two lines")
 
 
-def _mark(head: str) -> re.Match[str] | None:
+def find_mark(head: str) -> re.Match[str] | None:
+    """The first of the marks that show this text to be labelled, if they do."""
     if "</" in head and (element := re.search(_NAME_ELEMENT, head)):
         return element
     head = head[:_DENSITY_SAMPLE]

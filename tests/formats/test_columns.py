@@ -225,3 +225,8 @@ def test_webanno(read, refusal):
     assert read(WEBANNO, only_labels=["LOC"]).names == [("Oz", "LOC")]
     assert refusal(WEBANNO.replace("28-30", "27-29")).startswith("15: the token 'of' is not at")
     assert "--label-key" in refusal(WEBANNO.replace("|value", "|kind"))
+
+
+def test_the_o_of_chunk_tags_does_not_hide_another_outside_tag(read):
+    content = "Ada NNP B-NP B-PER\nleft VBD B-VP 0\n, , O 0\n. . O 0\n"
+    assert read(content).names == [("Ada", "PER")]

@@ -129,3 +129,18 @@ def test_tags_in_one_cell(read):
 def test_offsets_with_a_decimal_comma(read):
     assert read("text;start;end;label\nAda left;0,0;3,0;PER\n").names == [("Ada", "PER")]
     assert "not whole numbers" in read("text;start;end;label\nAda left;0,5;3,5;PER\n").warning
+
+
+def test_rows_without_a_span_as_r_and_pandas_spell_them(read):
+    result = read("text,start,end,label\nAda,0.0,3.0,PER\nNo,NA,NA,NA\nNone,NaN,NaN,NaN\n")
+    assert (len(result), result.names) == (3, [("Ada", "PER")])
+
+
+def test_every_row_may_be_ragged(refusal):
+    content = "ref,note\n1,Ada went to Rome today, early\n2,Bob went to Rome today, late\n"
+    assert refusal(content, "input.csv").startswith("2: the row has 3 cells")
+
+
+def test_a_csv_cell_that_seems_to_swallow_rows_is_reported(read):
+    assert "stray" in read('id,text\n1,"Ada\n2,Bob\n3,Cy is 6"\n').warning
+    assert not read('id,text\n1,"Dear Ada,\nHi, there"\n').warning

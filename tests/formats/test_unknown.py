@@ -26,6 +26,9 @@ SPAN = {"start": 0, "end": 3, "label": "PER"}
         "[PER Ada ] left [LOC Rome ] .\n",
         "[Ada](PER) left [Rome](LOC).\n",
         "fly [Ada](person) to [Rome](city)\n",
+        "fly [person Ada] to [city Rome]\n",
+        "fly <who>Ada</who> to <town>Rome</town>\n",
+        'c="ada" 1:0 1:0||t="person"\nc="rome" 1:2 1:2||t="place"\n',
         "[Ada|PER] left [Rome|LOC].\n",
         "[Ada]PER left [Rome]LOC.\n",
         "{{PER:Ada}} left {{LOC:Rome}}.\n",
@@ -119,6 +122,9 @@ def test_labels_of_an_unknown_shape_in_a_record(read, refusal, record, before):
         {"text": TEXT, "tags": ["B-PER", "O", "B-LOC"]},
         {"sentence": TEXT, "word_labels": "B-PER,O,B-LOC"},
         {"text": TEXT, "label": "B-PER O B-LOC"},
+        {"text": TEXT, "classes": ["PER", "O", "LOC"]},
+        {"text": TEXT, "tokens": TEXT.split(), "annotation": [[0, 3, "PER"], [9, 13, "LOC"]]},
+        {"full_text": TEXT, "tokens": [], "tags": [], "spans": [[0, 3, "PER"], [9, 13, "LOC"]]},
     ],
 )
 def test_labels_that_leave_no_doubt_are_read(read, record):
@@ -126,8 +132,22 @@ def test_labels_that_leave_no_doubt_are_read(read, record):
     assert identifinder.read([{"text": "a b", "tags": "O O"}])[0].labelled
 
 
-def test_names_without_offsets_are_reported(read):
-    assert "seems to hold labels" in read([{"text": TEXT, "entities": {"PER": ["Ada"]}}]).warning
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": TEXT, "entities": {"PER": ["Ada"]}},
+        {"text": TEXT, "denotations": [{"span": {"begin": 0, "end": 3}, "obj": "PER"}]},
+        {"text": TEXT, "highlights": [{"from": 0, "to": 3, "kind": "PER"}]},
+        {"text": TEXT, "data": [{"text": "Ada", "entity": "PER"}]},
+        {"text": "<PER>Ada</PER> left"},
+    ],
+)
+def test_what_may_be_labels_is_reported(read, record):
+    assert "seems to hold labels" in read([record]).warning
+
+
+def test_a_stray_element_in_a_text_is_reported(read):
+    assert "<town>Rome</town>" in read("Ada left <town>Rome</town> at noon.").warning
 
 
 def test_fields_that_are_not_labels_pass_quietly(read):

@@ -73,14 +73,19 @@ def looks_tagged(rows: Rows, *, tabbed: bool) -> bool:
 
 
 def _respelled(columns: list[list[str]]) -> list[list[str]]:
-    """The columns with O for the file's own outside tag, if none has O itself."""
-    if any(cells.count("O") > len(cells) / 4 for cells in columns):
+    """The columns with O for the file's own outside tag, if only chunk tags have O itself."""
+    if any(cells.count("O") > len(cells) / 4 and not _are_chunks(cells) for cells in columns):
         return columns
     spellings = [outside_tag(list(filter(None, cells))) for cells in columns]
     return [
         ["O" if cell == outside else cell for cell in cells]
         for cells, outside in zip(columns, spellings, strict=True)
     ]
+
+
+def _are_chunks(cells: Sequence[str]) -> bool:
+    labels = {label for _, label in map(split_tag, set(cells)) if label}
+    return bool(labels) and all(map(_CHUNKS.fullmatch, labels))
 
 
 def _report_unread(source: Source, columns: Rows, unread: list[int]) -> None:
@@ -146,7 +151,7 @@ def _tag_column(source: Source, columns: Rows, token: int | None, numbered: bool
         for i in shares
         if shares[i] >= 0.9 * shares[best]
     }
-    chunks = [i for i in labels if labels[i] and all(map(_CHUNKS.fullmatch, labels[i]))]
+    chunks = [i for i in labels if _are_chunks(columns[i])]
     candidates = [i for i in labels if i not in chunks] or chunks
     chosen = next((i for i in candidates if labels[i] or numbered), candidates[-1])
     if not numbered and any(labels[i] and columns[i] != columns[chosen] for i in candidates):

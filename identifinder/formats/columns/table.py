@@ -30,6 +30,7 @@ from identifinder.formats.io import limits
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.json_values import parse_list_cell
+from identifinder.formats.io.paths import suffix_of
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import json_tools
 from identifinder.formats.records.json_fields import (
@@ -48,6 +49,7 @@ _LIST_NAMES = frozenset({*TOKEN_NAMES, *TAG_NAMES, "spans", "annotations", *_OUR
 _LABELS = re.compile(
     r"""\[\s*(?:[\[(]\d+, ?\d+, ?["']|\{.{0,200}["']start|(?:["']O["'], ?)*["']B-)"""
 )
+_NO_VALUE = ("NaN", "nan", "NA", "N/A", "<NA>", "null", "NULL", "None")
 _SAMPLE_ROWS = 1_000
 _LONGEST_HEADER = 2**24
 
@@ -63,7 +65,7 @@ def read(source: Source, content: Content) -> Iterator[Document]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
     content.take_lines(2, _LONGEST_HEADER)
     shape = find_shape(source, content)
-    rows = _sound_rows(source, parse_rows(content.lines(keep_ends=True), shape.dialect))
+    rows = _sound_rows(source, content, shape.dialect)
     return _documents(source, shape, rows)
 
 
@@ -155,8 +157,14 @@ def _span_columns(names: list[str]) -> list[int | None]:
 
 
 def _are_offsets(sample: list[list[str]], *columns: int) -> bool:
-    cells = [row[i] for row in sample for i in columns if i < len(row) and row[i].strip()]
-    return 2 * sum(map(is_whole, cells)) >= len(cells)
+    cells = [_filled(row[index]) for row in sample for index in columns if index < len(row)]
+    # A slip such as 3x still shows a column of offsets, and 9h or 5pm does not.
+    whole = [is_whole(re.sub(r"(?<=\d)[a-gi-z]$", "", cell)) for cell in cells if cell]
+    return 2 * sum(whole) >= len(whole)
+
+
+def _filled(cell: str) -> str:
+    return "" if (cell := cell.strip()) in _NO_VALUE else cell
 
 
 def _column_names(shape: Shape) -> list[str]:
@@ -212,13 +220,18 @@ def _record_keys(names: list[str], roles: dict[int | None, str]) -> list[str]:
     ]
 
 
-def _sound_rows(source: Source, rows: Iterable[tuple[int, list[str] | csv.Error]]) -> Rows:
-    for line, row in rows:
+def _sound_rows(source: Source, content: Content, dialect: Dialect) -> Rows:
+    lines: list[str] = []
+    as_row = re.compile(rf"[^\s{dialect.delimiter}]*+[{dialect.delimiter}]\S")
+    is_tsv = source.format == "tsv" or suffix_of(source.name) == ".tsv"
+    for line, row in parse_rows(content.lines(keep_ends=True), dialect, lines):
         if isinstance(row, csv.Error):
             cause = f"a quote mark or line break in this row is out of place ({row})"
             source.reject(source.error(cause, line))
-        else:
-            yield line, row
+            continue
+        if len(lines) > 1 and (is_tsv if len(row) == 1 else all(map(as_row.match, lines[1:]))):
+            source.note("quoted cell whose lines look like rows: is a quote mark stray?", line=line)
+        yield line, row
 
 
 def _below_header(source: Source, shape: Shape, rows: Rows) -> Rows:
@@ -283,6 +296,7 @@ def _joined_spans(source: Source, records: Iterator[Record], keys: list[str]) ->
     for _, group in groupby(numbered, lambda row: (row[1].get("id"), row[1]["text"])):
         lines, rows = zip(*group, strict=True)
         spans = [[str(row.get(key, "")).strip() for key in keys] for row in rows]
+        spans = [span if any(map(_filled, span)) else [] for span in spans]
         faulty = [
             source.error(f"the span {quoted(span)} needs whole numbers as its start and end", line)
             for line, span in zip(lines, spans, strict=True)

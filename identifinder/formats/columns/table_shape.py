@@ -225,6 +225,9 @@ def shape_of(
         index = next(full, None)
         if index is not None and not _may_be_header(source, cells[index], cells[index + 1 :]):
             index = None
+        if index is None and cells and 1 < len(cells[0]) < width and not dialect.spaced:
+            # Every row may have a delimiter too many.
+            index = 0 if all(re.fullmatch(r"[^\W\d]\w*", cell) for cell in cells[0]) else None
     return with_header(None, 0) if index is None else with_header(cells[index], rows[index][0])
 
 

@@ -24,7 +24,7 @@ def recognises(source: Source, content: Content) -> bool:
 
 def read(source: Source, content: Content) -> Iterator[Document]:
     lines = list(content.lines())
-    reader = _Reader(source, _label_column(source, lines))
+    reader = _Reader(source, *_label_column(source, lines))
     for number, line in enumerate(lines, 1):
         source.line = number
         if line.startswith("#Text="):
@@ -37,8 +37,8 @@ def read(source: Source, content: Content) -> Iterator[Document]:
     yield reader.document()
 
 
-def _label_column(source: Source, lines: list[str]) -> int | None:
-    """Counted from the first column after the token."""
+def _label_column(source: Source, lines: list[str]) -> tuple[int | None, str]:
+    """Counted from the first after the token. A layer with no feature is itself the label."""
     layers = [line.strip()[6:].split("|") for line in lines if line.startswith("#T_SP=")]
     columns = [(layer, name) for layer, *features in layers for name in features or [""]]
     if key := source.settings.label_key:
@@ -48,18 +48,19 @@ def _label_column(source: Source, lines: list[str]) -> int | None:
         found = found or [c for c in columns if not _NOT_NAMES.search(c[0])]
         if not found:
             source.note("file without a layer of names, read as unlabelled text")
-            return None
+            return None, ""
     found = [c for c in found if c[1].lower() in _LABEL_FEATURES] or found
     if len(found) != 1:
         listed = ", ".join(f"{layer.rpartition('.')[2]} ({name})" for layer, name in columns)
         raise source.error(f"name the labels' layer or feature with --label-key, from {listed}")
-    return columns.index(found[0])
+    layer, feature = found[0]
+    return columns.index(found[0]), "" if feature else layer.rpartition(".")[2]
 
 
 class _Reader:
-    def __init__(self, source: Source, column: int | None) -> None:
+    def __init__(self, source: Source, column: int | None, label: str) -> None:
         self.coming: list[str] = []  # The lines of the next sentence's text.
-        self._source, self._column = source, column
+        self._source, self._column, self._label = source, column, label
         self._pieces: list[str] = []
         self._tokens: list[Span] = []
         self._sentences: list[Span] = []
@@ -87,7 +88,7 @@ class _Reader:
             raise self._source.error(f"the token {quoted(row[4])} has no tag")
         for label, number in _VALUE.findall(cells[self._column].strip()):
             if label != "_":
-                name = "" if label == "*" else _unescaped(label)
+                name = self._label if label == "*" else _unescaped(label)
                 new = Mark(start, end, name, None, self._source.line)
                 # A value without a number is a span of its row alone.
                 mark = self._marks.setdefault((number or self._source.line, label), new)

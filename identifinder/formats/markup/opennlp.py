@@ -9,11 +9,13 @@ from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
 from identifinder.formats.spans.tags import UNNAMED_CLASS
 
-_MARKER = re.compile(r"(<START(?::[^\s>]+)?>|<END>)")
+_MARKER = re.compile(r"(<START(?::[^\s<>]++)?>|<END>)")
 
 
 def recognises(source: Source, content: Content) -> bool:
-    return re.search(r"<START:[^\s>]+>|<START> [^<\n]{1,80} <END> ", content.head) is not None
+    # Without labels, markers around a whole line are more likely a language model's.
+    within_line = r"(?<=\S )<START> [^<\n]{1,80} <END>|<START> [^<\n]{1,80} <END> \S"
+    return re.search(rf"<START:[^\s<>]++>|{within_line}", content.head) is not None
 
 
 def read(source: Source, content: Content) -> Iterator[Document]:

@@ -15,7 +15,10 @@ from identifinder.formats.spans.policy import settle
 
 _YAML = r"""(?m)^["']?nlu["']?:\s*+(?:#.*\s*+)*+(?:[-&]|\[\s*\{)"""
 _MARKDOWN = r"\A\s*+(?:<!--.*\s*+)*+## *(?:intent|synonym|regex|lookup):"
-_NAME = re.compile(r"\[([^\[\]]++)\](?:\(([^:)]++)(?::[^)]*+)?\)|(\{[^}]++\}|\[\s*\{[^\]]++\]))")
+_NAME = re.compile(
+    r"\[([^\[\]]++)\]"
+    r"(?:\(([^:()]++)(?::[^)]{0,500}+)?\)|(\{[^{}]++\}|\[\s*\{[^\[\]]++\]))"
+)
 
 Example = tuple[int, str, str]  # Its line, its intent and its marked-up text.
 

@@ -9,6 +9,7 @@ from identifinder.formats.columns.token_rows import TaggedWords, read_sentence_l
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.source import Source
+from identifinder.formats.spans.tags import outside_tag
 
 _SEPARATORS = "/|_"
 _TAG = r"(?:[BIESLU]-[A-Za-z][\w.-]*|[A-Z][A-Z_-]*)"
@@ -25,6 +26,7 @@ def read(source: Source, content: Content) -> Iterator[Document]:
     # Some tools put a part of speech between the word and its tag.
     pos = rf"{separator}[^\s{separator}a-z]+"
     has_pos = all(re.fullmatch(rf".+{pos}{separator}{_TAG}", word) for word in words[:-1])
+    source.outside_tag = outside_tag(_tags(words, separator))
     word = ".+?" if separator == "_" else ".+"
     tag = _TAG if separator == "_" else rf"[^{separator}]+"
     token = re.compile(f"({word}){pos if has_pos and len(words) > 2 else ''}{separator}({tag})")
@@ -35,11 +37,16 @@ def _separator(content: Content) -> str | None:
     """What joins nearly every word to a tag. Without any O or B-, they are parts of speech."""
     words = content.head[:20_000].split()[:500]
     for separator in map(re.escape, _SEPARATORS):
-        tags = [m[1] for word in words if (m := re.fullmatch(rf".+?{separator}({_TAG})", word))]
-        of_names = any(re.match(r"(?:.*_)?(?:O$|B-)", tag) for tag in tags)
+        tags = _tags(words, separator)
+        of_names = outside_tag(tags) or any(re.match(r"(?:.*_)?(?:O$|B-)", tag) for tag in tags)
         if of_names and len(tags) > max(1, 0.7 * len(words)):
             return separator[-1]
     return None
+
+
+def _tags(words: list[str], separator: str) -> list[str]:
+    tag = _TAG if separator == "_" else r"[A-Za-z][\w.-]*|0"
+    return [m[1] for word in words if (m := re.fullmatch(rf".+?{separator}({tag})", word))]
 
 
 def _tagged(token: re.Pattern[str], source: Source, line: str, number: int) -> TaggedWords:

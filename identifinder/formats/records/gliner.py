@@ -3,15 +3,21 @@
 from identifinder.document import Document
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import hugging_face
-from identifinder.formats.records.json_fields import Record, as_list, parse_marks, take_id
+from identifinder.formats.records.json_fields import (
+    Record,
+    as_list,
+    is_span_list,
+    parse_marks,
+    take_id,
+)
 from identifinder.formats.spans.policy import settle
 from identifinder.formats.spans.tokenised import lay_out
 
 
 def claims(source: Source, record: Record) -> bool:
-    return isinstance(record.get("tokenized_text"), list) and not (
-        hugging_face.tag_key(source, record, "tokenized_text") and record.get("ner") != []
-    )
+    spans = record.get(source.settings.label_key or "ner")
+    has_spans = spans == [] or is_span_list(spans)
+    return has_spans and isinstance(record.get("tokenized_text"), list)
 
 
 def document(source: Source, record: Record) -> Document:

@@ -1,12 +1,14 @@
 """Hugging Face rows: parallel lists of tokens and tags."""
 
 import re
+from itertools import chain
 from typing import Any
 
 from identifinder.document import Document
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import (
     NOT_GOLD,
+    OF_NAMES,
     TEXT_NAMES,
     Record,
     as_list,
@@ -25,14 +27,18 @@ def claims(source: Source, record: Record) -> bool:
     key = _token_key(source, record)
     if key is None:
         return _spelled_out(source, record) is not None
-    if key == "text" or not isinstance(record.get("text"), str):
+    words, text = record[key], record.get("text")
+    if key == "text":
         return True
+    has_spans = any(name != key and is_span_list(value) for name, value in record.items())
+    if not isinstance(text, str):
+        has_text = any(isinstance(record.get(name), str) for name in TEXT_NAMES)
+        return not (has_text and (not words or (has_spans and "spans" in record)))
     # Beside a text, words without tags are a tokenisation only if they spell it.
-    words = record[key]
     if tag_key(source, record, key):
         return bool(words)
-    spelled = set(map(type, words)) == {str} and align(words, record["text"]) is not None
-    return spelled and not any(name in record for name in ("entities", "spans", "label"))
+    spelled = set(map(type, words)) == {str} and align(words, text) is not None
+    return spelled and not has_spans and record.keys().isdisjoint(("entities", "spans", "label"))
 
 
 def document(source: Source, record: Record) -> Document:
@@ -71,7 +77,7 @@ def _spelled_out(source: Source, record: Record) -> Record | None:
         return None
     for key in [source.settings.label_key] if source.settings.label_key else record:
         tags = record.get(key)
-        if isinstance(tags, str) and re.match("[OBISU]", tags):
+        if isinstance(tags, str) and re.match(r"O[ ,]|[BISU][-_]|[A-Z_]{3,}[ ,]+[A-Z]", tags):
             tags = re.findall(r"[^\s,]+", tags)
         may_be_tags = isinstance(tags, list) and len(tags) > 1 and not NOT_GOLD.match(key)
         if may_be_tags and _is_tagged(tags, len(words := record[text_key].split())):
@@ -99,13 +105,23 @@ def tag_key(source: Source, record: Record, token_key: str) -> str | None:
             not has_text or key[:3] == "ner" or len(record[key]) == len(record[token_key])
         ):
             return key
-    others = (key for key in record if key != token_key and not key.startswith(("chunk", "pos")))
-    return next((key for key in others if _is_tagged(record[key], len(record[token_key]))), None)
+    length = len(record[token_key])
+    others = [key for key in record if key != token_key and not NOT_GOLD.match(key)]
+    tagged = (key for key in others if _is_tagged(record[key], length))
+    numbered = (key for key in others if OF_NAMES.search(key) and _is_numbered(record[key], length))
+    return next(chain(tagged, numbered), None)
 
 
 def _is_tagged(value: Any, length: int) -> bool:
-    fits = isinstance(value, list) and len(value) == length > 0
-    return fits and all(tag == "O" or PREFIXED.fullmatch(str(tag)) for tag in value)
+    if not (isinstance(value, list) and len(value) == length > 0):
+        return False
+    names = [str(tag) for tag in value if tag != "O"]
+    are_bare = len(names) < length and all(re.fullmatch("[A-Z][A-Z_]{2,}", tag) for tag in names)
+    return are_bare or all(map(PREFIXED.fullmatch, names))
+
+
+def _is_numbered(value: Any, length: int) -> bool:
+    return isinstance(value, list) and list(map(type, value)) == [int] * length
 
 
 def _may_be_tags(value: Any) -> bool:

@@ -17,9 +17,10 @@ TEXT_NAMES = (
     *("abstract", "paragraph", "message", "review", "comment", "tweet", "utterance", "texto"),
 )
 OF_SPANS = re.compile(
-    r"(?i)span|annot|label|tag|entit|mention|name|mark|mask|gold|slot"
+    r"(?i)span|annot|denot|label|tag|entit|mention|name|mark|mask|gold|slot"
     r"|(?<![a-z])(?:ents?|ner|pii|phi)(?![a-z])"
 )
+OF_NAMES = re.compile(r"(?i)entit|mention|denot|(?<![a-z])(?:ner|nes?|pii|phi)(?![a-z])")
 # Our own output's copies, a model's guesses, and other layers of annotation.
 NOT_GOLD = re.compile(r"(?i)input_|pred|chunk|pos(?![a-z])|relation|alternative_spans")
 
@@ -57,12 +58,12 @@ def find_text_key(source: Source, record: Record, marks: Sequence[Mark] = ()) ->
         return fitting[0]
     if "text" in record:
         return "text"
-    for name in (*TEXT_NAMES, "data"):
+    if source.text_key in strings and not any(name in record for name in TEXT_NAMES):
+        return source.text_key
+    for name in (*TEXT_NAMES, "data", "ner"):  # doccano's and Label Studio's.
         for key in strings:
             if key.strip().lower() == name:
                 return key
-    if source.text_key in strings:
-        return source.text_key
     cause = f'the record has no "text": name the key with --text-key (it has {_listed(record)})'
     raise source.error(cause)
 

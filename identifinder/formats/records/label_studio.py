@@ -13,6 +13,7 @@ from identifinder.formats.io.output import Output, with_fields
 from identifinder.formats.io.paths import InputFile
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import (
+    TEXT_NAMES,
     Record,
     as_list,
     find_text_key,
@@ -36,7 +37,14 @@ _ADDRESS = re.compile(r"(https?://|s3://|gs://|azure-blob://|/data/)\S+")
 def claims(source: Source, record: Record) -> bool:
     if isinstance(record.get("data"), dict) or _is_stored(record):
         return "text" not in record
-    return "entities" not in record and ("annotation_id" in record or len(_controls(record)) > 1)
+    if "entities" in record:
+        return False
+    return "annotation_id" in record or _controls(record) not in (
+        [],
+        ["label"],
+        ["labels"],
+        ["spans"],
+    )
 
 
 def document(source: Source, task: Record) -> Document:
@@ -163,6 +171,8 @@ def _text_key(source: Source, data: Record, marks: list[Mark]) -> str:
     """A project names its own key for the text."""
     strings = [key for key, value in data.items() if isinstance(value, str)]
     candidates = [key for key in strings if key not in _BOOKKEEPING]
+    if len(candidates) > 1 and not (marks or source.text_key or data.keys() & TEXT_NAMES):
+        candidates = [key for key in candidates if " " in data[key]]
     if len(candidates) == 1 and not source.settings.text_key and "text" not in data:
         return candidates[0]
     return find_text_key(source, data, marks)

@@ -9,13 +9,20 @@ from typing import Any
 from identifinder.document import Document
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.source import Source
-from identifinder.formats.records.json_fields import NOT_GOLD, OF_SPANS, Record, is_whole, span_keys
+from identifinder.formats.records.json_fields import (
+    NOT_GOLD,
+    OF_NAMES,
+    OF_SPANS,
+    Record,
+    is_whole,
+    span_keys,
+)
 from identifinder.formats.records.jsonl import SPAN_KEYS
+from identifinder.formats.unknown import find_mark
 
 _TAG = r"(?:[BIESLU][-_][A-Za-z][^\s,]*+|[A-Z]{2,}+[-_][BI]\b)"
 _IS_TAG = re.compile(_TAG).fullmatch
 _TAG_STRING = re.compile(rf"\s*(?:O[\s,]++)*+{_TAG}(?:[\s,]++(?:O|{_TAG}))+\s*|(?:O[\s,]+)+{_TAG}")
-_OF_NAMES = re.compile(r"(?i)entit|mention|(?<![a-z])(?:ner|nes?|pii|phi)(?![a-z])")
 _OF_TWEETS = {"hashtags", "urls", "user_mentions", "symbols", "media", "mentions", "cashtags"}
 _SAMPLE = 20
 # A record with none of these keys, and a "text", is text to tag unless it hides labels.
@@ -47,8 +54,9 @@ class Screen:
         if is_trusted:
             return True
         for key in record.keys() - self._trusted:
-            if record[key] is not text and _may_hold_labels(key, record[key], text):
-                self._times[key] = -sys.maxsize
+            if _may_hold_labels(key, record[key], text):
+                if record[key] is not text:
+                    self._times[key] = -sys.maxsize
                 return False
             self._times[key] += 1
             if self._times[key] > _TIMES_SCREENED:
@@ -59,23 +67,22 @@ class Screen:
 
 def report_labels(source: Source, document: Document) -> None:
     """Refuse an unlabelled record that plainly has labels, and warn of one that may have."""
-    for key, value in document.fields.items():
-        is_plain = _holds_labels(key, value)
+    for key, value in [("text", document.text), *document.fields.items()]:
+        is_plain = value is not document.text and _holds_labels(key, value)
         if is_plain and not (source.settings.format or source.settings.text_key):
-            advice = "name it with --label-key, or the format with --format to read the text alone"
+            advice = "name it with --label-key, or " * (key != source.settings.label_key)
+            advice += "give --format to read the text alone"
             raise source.error(f"{quoted(key)} holds labels in a shape that is not known: {advice}")
-        if is_plain or _lists_names(key, value, document.text):
+        if is_plain or _hints_at_labels(key, value, document.text):
             source.note("record that seems to hold labels, read as unlabelled text", quoted(key))
 
 
 def _may_hold_labels(key: str, value: object, text: str) -> bool:
-    """Tags that are all O count too, for they say that the text has no names."""
-    is_all_o = bool(value) and (
-        value == ["O"] * len(value)
-        if isinstance(value, list)
-        else isinstance(value, str) and re.fullmatch("O([ ,]+O)+", value)
-    )
-    return bool(is_all_o) or _holds_labels(key, value) or _lists_names(key, value, text)
+    tags = re.split("[ ,]+", value) if isinstance(value, str) and "O" in value[:50] else value
+    # Bare labels count too, and so do tags that are all O, for they say that there are no names.
+    if isinstance(tags, list) and "O" in tags and all(str(tag).isupper() for tag in tags):
+        return len(tags) > 1
+    return _holds_labels(key, value) or _hints_at_labels(key, value, text)
 
 
 def _holds_labels(key: object, value: Any) -> bool:
@@ -120,12 +127,27 @@ def _has_tags(items: list[Any]) -> bool:
     return any(tagged) and len(rows) > 1 and all(tag or "O" in row for tag, row in pairs)
 
 
-def _lists_names(key: str, value: object, text: str) -> bool:
-    if not isinstance(value, dict | list) or not _OF_NAMES.search(key) or NOT_GOLD.match(key):
+def _hints_at_labels(key: str, value: object, text: str) -> bool:
+    """Whether this may be marked-up text, names without offsets, or spans of a strange shape."""
+    if NOT_GOLD.match(key) or (isinstance(value, dict) and value.keys() & _OF_TWEETS):
         return False
-    if isinstance(value, dict) and value.keys() & _OF_TWEETS:
+    if isinstance(value, str):
+        return ("<" in value or "[" in value) and find_mark(value) is not None
+    if not isinstance(value, dict | list):
         return False
-    return any(len(string) > 1 and string in text for string in _strings(value))
+    if OF_NAMES.search(key) and any(len(each) > 1 and each in text for each in _strings(value)):
+        return True
+    items = value[:_SAMPLE] if isinstance(value, list) else ()
+    return any(isinstance(item, dict) and _may_be_span(item, text) for item in items)
+
+
+def _may_be_span(item: dict[str, Any], text: str) -> bool:
+    parts = [*item.items(), *(p for v in item.values() if isinstance(v, dict) for p in v.items())]
+    numbers = [key for key, value in parts if type(value) is int and 0 <= value <= len(text)]
+    words = {key: value for key, value in parts if isinstance(value, str) and key != "id"}
+    if len(numbers) > 1 and any(re.search("(?i)start|begin|from|offset", key) for key in numbers):
+        return any(word not in text for word in words.values())
+    return any(map(OF_NAMES.search, words)) and any(word in text for word in words.values())
 
 
 def _strings(value: object) -> Iterable[str]:
