@@ -226,3 +226,9 @@ def test_windows_1252_that_is_partly_valid_utf_8(read):
 def test_compression_is_told_by_content(read):
     assert read("Ada", "a.txt.gz").texts == read(lzma.compress(b"Ada"), "a.gz").texts == ["Ada"]
     assert read("BZh, said Ada").texts == ["BZh, said Ada"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["Olé", "Peña \x1b[31mred\x1b[0m\n" * 3, "Müller\f\vtwo\a\x1a"])
+def test_short_texts_and_control_codes_in_other_encodings(read, text, encoding):
+    assert read(text.encode(encoding)).texts == [text]

@@ -11,6 +11,7 @@ CHUNK_BYTES = 2**17
 
 # Offered every encoding, chardet takes Spanish for Polish. So the others must be named.
 _DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_CONTROLS_IN_TEXT = bytes.maketrans(b"\a\b\v\f\x1a\x1b", b"      ")
 # Windows-1252 that is valid UTF-8 by chance: the É’ of JOSÉ’s, or the é…” of “café…”.
 _BY_CHANCE = re.compile(
     rb"(?<=[A-Za-z])[\xc7-\xdf][\x85\x92-\x94\x96\x97\x99\xa0\xab\xae\xbb]"
@@ -50,7 +51,9 @@ def detected(start: bytes) -> tuple[str | None, str]:
         return "utf-8", "text/plain"
     import chardet
 
-    found = chardet.detect(start, include_encodings=_DETECTED, compat_names=False)
+    # It takes a log's colour codes for binary data, and cannot judge a few bytes.
+    sample = start.translate(_CONTROLS_IN_TEXT) * (8 if len(start) < 16 else 1)
+    found = chardet.detect(sample, include_encodings=_DETECTED, compat_names=False)
     encoding = found["encoding"] and canonical(found["encoding"])
     return encoding, found["mime_type"] or ""
 
