@@ -64,6 +64,19 @@ def test_tokens_and_unknown_parts_read_back(read, read_path, path):
     assert [replace(each, id=1) for each in read_path(path)] == documents
 
 
+@pytest.mark.parametrize("name", ["a.parquet", "a.xlsx"])
+def test_confidence_and_values_read_back(read_path, tmp_path, name):
+    entities = [Entity(0, 3, "PER", "Ada", 0.5), Entity(4, 8, "DATE", "1843", None, "1843")]
+    write([Document("Ada 1843", entities)], tmp_path / name)
+    assert read_path(tmp_path / name)[0].entities == entities
+
+
+def test_a_terminal_is_not_sent_a_binary_file(monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    with pytest.raises(InputError, match="name a file with -o"):
+        write(DOCUMENTS, "-", format="parquet")
+
+
 def test_no_documents(read_path, path):
     write([], path)
     assert read_path(path) == []

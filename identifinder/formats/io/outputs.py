@@ -22,7 +22,8 @@ from identifinder.support.terminal import UNSAFE
 _WELL_KNOWN = (
     ".7z .arrow .avro .conll .conllu .csv .db .doc .docx .duckdb .eml .feather .h5 .htm .html .idf "
     ".lex .lz4 .mbox .msgpack .npy .npz .ods .odt .orc .parquet .pdf .pickle .pkl .png .pptx .pq "
-    ".rar .rtf .spacy .sqlite .svg .tar .tgz .tsv .xls .xlsb .xlsm .xlsx .xmi .xml .yaml .yml .zip"
+    ".pubtator .rar .rtf .spacy .sqlite .svg .tar .tgz .tsv .xls .xlsb .xlsm .xlsx .xmi .xml "
+    ".yaml .yml .zip"
 )
 _COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 
@@ -33,6 +34,8 @@ def write_documents(
     path = os.fspath(path)
     format = document_format(path, format)
     writer = registry.module(registry.WRITERS[format].writer)
+    if is_terminal(path) and ".binary." in writer.__name__:
+        raise InputError(f"{format} is not text for a terminal: name a file with -o")
     output = Output(format, settings, Findings(), coloured=format == "text" and _shows_colour(path))
     if format != "jsonl":
         documents = checked(documents)

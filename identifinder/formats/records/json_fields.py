@@ -136,12 +136,14 @@ def shown(value: object) -> str:
 
 
 def _marks(source: Source, item: object) -> Iterable[Mark]:
-    quote = confidence = None
+    quote = confidence = value = None
     if isinstance(item, list) and len(item) >= 3:
         start, end, label = item[:3]
     elif isinstance(item, dict):
         start, end, label, quote = map(item.get, span_keys(tuple(item)))
         confidence = item.get("confidence", item.get("score"))
+        # Other tools keep a span's text or a synonym under this key.
+        value = item.get("value") if item.keys() >= {"text", "label", "value"} else None
         if item.get("entity_type") == "O":  # presidio-research marks text outside names so.
             return
     else:
@@ -150,8 +152,9 @@ def _marks(source: Source, item: object) -> Iterable[Mark]:
         confidence = None
     start, end = as_offset(source, start, item), as_offset(source, end, item)
     quote = quote if isinstance(quote, str) else None
+    value = value if isinstance(value, str) else None
     for each in label if isinstance(label, list) and label else [label]:
-        yield Mark(start, end, _label(source, each, item), quote, None, confidence)
+        yield Mark(start, end, _label(source, each, item), quote, None, confidence, value)
 
 
 def is_whole(value: object) -> bool:

@@ -35,6 +35,7 @@ class Mark(msgspec.Struct, gc=False):
     quote: str | None = None
     line: int | None = None
     confidence: float | None = None
+    value: str | None = None
 
 
 class _Misfit(NamedTuple):

@@ -47,7 +47,9 @@ def settle(
             kind = "span that begins or ends inside a token, kept as marked"
             source.note(kind, _shown(text, mark), mark.line)
     source.entity_lines = [mark.line or source.line for mark in kept]
-    return [Entity(m.start, m.end, m.label, text[m.start : m.end], m.confidence) for m in kept]
+    return [
+        Entity(m.start, m.end, m.label, text[m.start : m.end], m.confidence, m.value) for m in kept
+    ]
 
 
 def settle_fragments(
