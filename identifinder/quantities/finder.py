@@ -51,13 +51,7 @@ class Quantities:
 
     def matches(self, tokens: Tokens) -> Indices:
         """``[match, (start, end, label, is sure)]``, with offsets into ``tokens.codes``."""
-        # Room for the most that there could be would cost more to map than the search takes.
-        count = len(tokens.keys) // 8 + 16
-        while True:
-            matches = np.empty((count + 1, 4), np.int32)
-            count = find_matches(self.automaton, pack(tokens), matches)
-            if count < len(matches):
-                return matches[:count]
+        return self._matches(pack(tokens), len(tokens.keys))
 
     def added(
         self, texts: Sequence[str | Document], tokens: Tokens, names: Indices, sure: Doubles | None
@@ -66,14 +60,24 @@ class Quantities:
 
         The rows have offsets into the codes in place of tokens, since a token may hold several.
         """
-        matches = self.matches(tokens)
+        packed = pack(tokens)
+        matches = self._matches(packed, len(tokens.keys))
         if any(map(is_segmented, texts)):
             matches = matches[_fit_what_is_given(texts, tokens, matches)]
         spans = np.empty((len(names) + len(matches), SOURCE + 1), np.int32)
-        spans = spans[: merge(self.merger, pack(tokens), spans, names, matches)]
+        spans = spans[: merge(self.merger, packed, spans, names, matches)]
         if sure is not None:
             sure = np.append(sure, _CONFIDENCES)[spans[:, SOURCE]]
         return spans[:, :SOURCE], sure
+
+    def _matches(self, packed: Tokens, token_count: int) -> Indices:
+        # Room for the most that there could be would cost more to map than the search takes.
+        count = token_count // 8 + 16
+        while True:
+            matches = np.empty((count + 1, 4), np.int32)
+            count = find_matches(self.automaton, packed, matches)
+            if count < len(matches):
+                return matches[:count]
 
 
 class ShortTexts:

@@ -46,10 +46,12 @@ def merge(merger: Merger, tokens: Tokens, spans: Indices, names: Indices, matche
         for other in range(name, stop):
             low, high = _place(tokens, names, other)
             if not _is_quantity(merger, names[other, CLASS]):
-                if high > end and (label == NONE or low >= start):
+                if high > end and label == NONE:
                     break
-                limit = high if label == NONE else start
+                limit, kept = high if label == NONE else start, count
                 count = _keep(merger, tokens, spans, names, other, free, limit, count)
+                if high > end and count == kept:  # What follows the match may still be kept.
+                    break
             name = other + 1
         if label != NONE:
             while tokens.offsets[document + 1] <= start:

@@ -83,3 +83,7 @@ def test_accents_may_be_apart_or_missing():
 )
 def test_odd_texts_hold_nothing(text):
     assert find(text) == []
+
+
+def test_a_text_of_nothing_but_quantities_loses_none():
+    assert len(find("2024-03-15," * 500)) == 500

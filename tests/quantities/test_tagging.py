@@ -65,10 +65,11 @@ def merged_slowly(text, names, matches):
         met = [(a, b, own) for a, b, own in standing if a < end and start < b]
         if not (is_sure or all(start <= a and b <= end and b - a < end - start for a, b, _ in met)):
             continue
+        has_head = {b for a, b, _ in spans if any(map(str.isalpha, text[a:start]))}
         standing = [
             (a, b, own)
             for a, b, own in standing
-            if a >= end or (own == "PERSON" and (label < 0 or a >= start))
+            if a >= end or (own == "PERSON" and (label < 0 or b not in has_head))
         ]
         for a, b, own in [span for span in spans if span[0] < end and start < span[1]]:
             if own == "PERSON" and label < 0:
@@ -76,7 +77,7 @@ def merged_slowly(text, names, matches):
             spans.remove((a, b, own))
             letters = [place for place in range(a, b) if text[place].isalpha()]
             before, after = [p for p in letters if p < start], [p for p in letters if p >= end]
-            if own == "PERSON" and (before if a < start else after):
+            if own == "PERSON" and (before or after):
                 spans.append((a, before[-1] + 1, own) if before else (after[0], b, own))
         spans += [(start, end, LABELS[label])] * (label >= 0)
     return sorted(spans)

@@ -36,14 +36,13 @@ def money(text: str, habits: Habits) -> str | None:
 
 
 def _amount(text: str, habits: Habits, is_small: bool) -> str | None:
-    words = words_of(habits.language)
+    pattern, powers = _pattern(habits.language)
     if fraction := _FRACTION.fullmatch(text):
         return written(int(fraction[1]) + Decimal(fraction[2]) / int(fraction[3]))
     text = in_figures(_HALF.sub("0.5 ", _ONE.sub("one ", text)), habits.language)
-    if not (match := _pattern(habits.language).fullmatch(_POINT.sub(".", text))):
+    if not (match := pattern.fullmatch(_POINT.sub(".", text))):
         return None
     scales = [scale for scale in match.group("scale", "more") if scale]
-    powers = {word.lower(): power for word, power in (words.scales | words.short_scales).items()}
     figure = _plain_figure(match["figure"], habits, is_small or bool(scales))
     if figure is None:
         return None
@@ -52,13 +51,15 @@ def _amount(text: str, habits: Habits, is_small: bool) -> str | None:
 
 
 @cache
-def _pattern(language: Language) -> re.Pattern[str]:
+def _pattern(language: Language) -> tuple[re.Pattern[str], dict[str, int]]:
     words = words_of(language)
-    scale = any_of([*words.scales, *words.short_scales])
-    return re.compile(
+    powers = {word.lower(): power for word, power in (words.scales | words.short_scales).items()}
+    scale = any_of(powers)
+    pattern = re.compile(
         rf"(?P<minus>- ?)?(?P<figure>{_FIGURE})(?:[.,]--?)?"
         rf"(?:[ -]?(?P<scale>{scale})(?: (?P<more>{scale}))?)?(?: ?-| de| d'| of)?"
     )
+    return pattern, powers
 
 
 def _plain_figure(figure: str, habits: Habits, may_have_decimals: bool) -> str | None:

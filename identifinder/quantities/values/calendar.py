@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from identifinder.quantities import Language
 from identifinder.quantities.values.habits import DAY_AND_MONTH, MERIDIEM, Habits
@@ -16,7 +16,6 @@ _FILLERS = re.compile(
 _YEAR, _DAY, _MONTH = r"(?P<year>\d{4})", r"(?P<day>\d\d?)", r"(?P<month>\d\d?)"
 _NAME = r"<(?P<month>\d\d?)>"
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
-# By now a month's name is its number in angle brackets.
 _DATES = [
     re.compile(form)
     for form in (
@@ -64,14 +63,7 @@ _FIRST_HOUR_BEFORE = 5
 
 
 def date(text: str, habits: Habits) -> str | None:
-    weekday, month_name, months = _calendar_words(habits.language)
-    # The Spanish "mar" is Tuesday before a whole date, and otherwise March.
-    if (match := weekday.match(text)) and (
-        match[1] not in months or month_name.search(text, match.end()) or "/" in text
-    ):
-        text = text[match.end() :]
-    text = month_name.sub(lambda name: f"<{months[name[0]]}>", text)
-    text = " ".join(_FILLERS.sub(" ", in_figures(text, habits.language)).split())
+    text = _bare(text, habits.language)
     if match := DAY_AND_MONTH.fullmatch(text) or _WITHOUT_YEAR.fullmatch(text):
         first, separator, second, year = match.groups()
         order = habits.order_with(separator)
@@ -84,6 +76,19 @@ def date(text: str, habits: Habits) -> str | None:
         return _iso(habits, match[1], match[3]) if match[3] <= match[2] else None
     match = next(filter(None, (form.fullmatch(text) for form in _DATES)), None)
     return match and _iso(habits, **match.groupdict())
+
+
+@lru_cache(1 << 12)
+def _bare(text: str, language: Language) -> str:
+    """Only the figures and marks of a date, with a month's name as its number in angle brackets."""
+    weekday, month_name, months = _calendar_words(language)
+    # The Spanish "mar" is Tuesday before a whole date, and otherwise March.
+    if (match := weekday.match(text)) and (
+        match[1] not in months or month_name.search(text, match.end()) or "/" in text
+    ):
+        text = text[match.end() :]
+    text = month_name.sub(lambda name: f"<{months[name[0]]}>", text)
+    return " ".join(_FILLERS.sub(" ", in_figures(text, language)).split())
 
 
 @cache
