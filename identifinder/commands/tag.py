@@ -92,7 +92,7 @@ def add_tagging_arguments(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=0.0,
         metavar="R",
-        help="1 to 3 finds more names, for redacting or pre-annotating; below 0 finds fewer",
+        help="1 to 3 finds more names; below 0 finds fewer (default: %(default)s)",
     )
     add(
         "--always-tag",

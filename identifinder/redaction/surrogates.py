@@ -135,7 +135,7 @@ def _given_name(draws: Draws, endings: str) -> str:
 
 
 def _surname(draws: Draws) -> str:
-    return draws.one_of(_ROOTS) + draws.one_of(["", "", "s", "en", "ing"]) + draws.one_of(_TAILS)
+    return draws.one_of(_ROOTS) + draws.one_of(["", "", "", "s"]) + draws.one_of(_TAILS)
 
 
 def _cased_like(model: str, name: str) -> str:

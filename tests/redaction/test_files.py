@@ -5,8 +5,11 @@ import gzip
 import io
 import json
 import stat
+import subprocess
+import sys
 from email.message import EmailMessage
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
@@ -50,6 +53,14 @@ def test_standard_input_keeps_its_format(redact, monkeypatch, tmp_path):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines({"body": NOTE}).encode())))
     redact("-", None, "-o", "out.jsonl")
     assert (tmp_path / "out.jsonl").read_text() == lines({"body": HIDDEN})
+
+
+def test_a_pipe_is_answered_line_by_line():
+    command = [sys.executable, Path(__file__).parents[2] / "cli.py", "redact", "--split", "line"]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
+        for _ in range(2):
+            print(NOTE, file=process.stdin, flush=True)
+            assert process.stdout.readline() == f"{HIDDEN}\n"
 
 
 def test_a_table_keeps_its_dialect_and_says_what_was_not_searched(redact, tmp_path):
@@ -149,6 +160,7 @@ def test_a_labelled_file_keeps_its_labels(redact):
     assert output.split()[-6:] == ["Dr.", "O", "[PERSON]", "B-WHO", "called", "B-ACT"]
 
 
+@pytest.mark.filterwarnings("ignore:.*annotation.conf")
 def test_the_files_of_annotation_tools(redact, tmp_path):
     cases = Path(__file__).parents[1] / "formats" / "cases"
     redact(cases / "prodigy_answers.jsonl", None, "-o", "p.jsonl")

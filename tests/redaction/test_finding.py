@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import identifinder
-from identifinder import Document, InputError
+from identifinder import Document, Entity, InputError
 from identifinder.redaction import Redactor
 from identifinder.redaction.documents import as_record
 
@@ -73,6 +73,12 @@ def test_what_is_left(redactor, text):
 def test_the_rules_work_with_any_model(each_tagger):
     redacted = Redactor(each_tagger, classes=["DATE", "ID"]).redact("on 3 May 2021, MRN 4471")
     assert redacted == "on [DATE], MRN [ID]"
+
+
+def test_a_name_of_one_ideograph_is_no_stray_letter():
+    rows = [Document(f"we saw {c} there", [Entity(7, 8, "LOCATION", c)]) for c in "東京北" * 9]
+    redactor = Redactor(identifinder.train(rows, preset="classic"))
+    assert redactor.redact("we saw 東 there") == "we saw [LOCATION] there"
 
 
 TEXT = "Ada Lovelace of London paid $5 from ada@example.com."

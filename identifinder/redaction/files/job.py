@@ -1,5 +1,6 @@
 """What the rewriters of one run share."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -11,10 +12,12 @@ from identifinder.redaction.finding.finder import COPIES_ONLY
 from identifinder.redaction.records import Record, Redacted
 from identifinder.redaction.redactor import Redactor
 from identifinder.redaction.review import Review
+from identifinder.support.arrivals import spells
 
 Pieces = Iterator[str | bytes]  # of an output file
 
 _MOST_ATTACHMENTS = 50
+_RECORD_SIZE = 200  # what one costs beside its characters
 
 
 class Notes(Findings):
@@ -41,6 +44,7 @@ class Notes(Findings):
 class Job:
     """
     Attributes:
+        is_live: Whether a pipe waits for each answer before it gives more.
         text_key: The field that a reader is to take for a document's text.
         path: The parts of the output's name within a folder. They are redacted with the first
             record of the file, since a file is often called after the person in it.
@@ -51,10 +55,17 @@ class Job:
         self.notes = Notes()
         self.path: list[str] = []
         self.text_key: str | None = None
+        self.is_live = False
 
     def redacted(self, records: Iterable[Record]) -> Iterator[Redacted]:
-        results = self._with_path(records) if self.path else self.redactor._redacted(records)
+        usual = self._promptly if self.is_live else self.redactor._redacted
+        results = self._with_path(records) if self.path else usual(records)
         return self.review.watch(results) if self.review else results
+
+    def _promptly(self, records: Iterable[Record]) -> Iterator[Redacted]:
+        for spell in spells(records, lambda record: sum(map(len, record.texts), _RECORD_SIZE)):
+            yield from self.redactor._redacted(spell)
+            sys.stdout.flush()
 
     def _with_path(self, records: Iterable[Record]) -> Iterator[Redacted]:
         records = iter(records)

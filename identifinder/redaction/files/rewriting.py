@@ -27,6 +27,7 @@ from identifinder.redaction.files.mail import redacted_mails
 from identifinder.redaction.records import Record
 from identifinder.redaction.redactor import Redactor
 from identifinder.redaction.review import Review
+from identifinder.support.arrivals import is_live
 from identifinder.support.files import StrPath
 from identifinder.support.progress import track
 
@@ -87,6 +88,7 @@ def redact_files(
     for path in filter(os.path.exists, filter(None, [output, report])):
         if any(file.path != "-" and os.path.samefile(file.path, path) for file in files):
             raise InputError("the output would overwrite an input", os.fspath(path))
+    job.is_live = output == "-" and any(map(is_live, paths))
     has_folder = any(map(os.path.isdir, paths))
     is_folder = output != "-" and (os.path.isdir(output) or output.endswith(("/", os.sep)))
     is_folder |= output != "-" and not suffix_of(output) and (has_folder or len(files) > 1)

@@ -50,10 +50,10 @@ def claim_by_context(words: Words, claims: Claims) -> None:
             _claim_person(words, claims, word)
         elif has(words, word, role.AND) and length(words, word) > 1:
             _claim_partnership(words, claims, word)
+        elif has(words, word, _INSTITUTION) and claims.kinds[word] <= LOCATION:
+            _claim_institution(words, claims, word)
         elif claims.kinds[word] != UNCLAIMED:
             continue
-        elif has(words, word, _INSTITUTION):
-            _claim_institution(words, claims, word)
         elif has(words, word, role.SPELLED_NUMBER) or is_initial(words, word):
             _claim_spelled_out(words, claims, word)
         elif has(words, word, role.CAPITAL) and not has(words, word, NOT_IN_NAME):
@@ -136,7 +136,7 @@ def _claim_institution(words: Words, claims: Claims, word: int) -> None:
         first = before
     if has(words, word, role.VAGUE_INSTITUTION):
         named &= has(words, word, role.CAPITAL) and has(words, first - 1, role.PLACE_CUE | role.AND)
-    if named:
+    if named and UNCLAIMED in (claims.kinds[first], claims.kinds[word]):
         claim_name(words, claims, first, word + 1, ORGANIZATION, ORGANIZATION)
 
 

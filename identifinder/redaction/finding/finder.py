@@ -56,7 +56,9 @@ class Finder:
         self.kinds = np.array([_kind(label) for label in self.labels], np.int32)
         self._ruled, self._tagging = tagger, tagging
         # The user's rules are applied here, so that they also bind what the patterns find.
-        self._tagger = tagger._described(always_tag={}, never_tag=[], patterns=[], only_labels=[])
+        self._tagger = tagger._described(
+            always_tag={}, never_tag=[], patterns=[], only_labels=[]
+        ).exact()
         self._numbers = np.array([self.labels.index(label) for label in tagger._labels], np.int32)
         described = tagger._description
         hide = described.only_labels or None if hide is None else hide
@@ -197,7 +199,7 @@ def _outside(spans: Indices, unwanted: Indices) -> Indices:
 
 
 def _united(spans: Indices, first_choice: int) -> Indices:
-    """Overlapping spans become one. Its label is that of one of the first ``first_choice``
+    """Spans that touch become one. Its label is that of one of the first ``first_choice``
     spans if it can be, and otherwise of the longest, and then of the first listed.
     """
     if not len(spans):
@@ -205,7 +207,7 @@ def _united(spans: Indices, first_choice: int) -> Indices:
     order = np.argsort(spans[:, 0], kind="stable")
     starts, ends, _ = spans[order].T
     reach = np.maximum.accumulate(ends)
-    firsts = np.flatnonzero(np.append(True, starts[1:] >= reach[:-1]))
+    firsts = np.flatnonzero(np.append(True, starts[1:] > reach[:-1]))
     weights = (ends - starts + (order < first_choice) * 2**30) << 32 | len(spans) - order
     chosen = len(spans) - (np.maximum.reduceat(weights, firsts) & 0xFFFFFFFF)
     return np.stack([starts[firsts], np.maximum.reduceat(ends, firsts), spans[chosen, 2]], axis=1)

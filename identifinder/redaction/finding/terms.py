@@ -56,7 +56,8 @@ def is_plain_word(words: Words, word: int, kind: int) -> bool:
     if kind == PERSON or has(words, word - 1, role.PLACE_CUE) or words.gaps[word] & COMMA:
         return False
     is_heading = has(words, word, role.COMMON) and words.gaps[word + 1] & COLON != 0
-    return is_heading or length(words, word) <= 1 + (kind == ORGANIZATION)
+    is_short = has(words, word, role.CAPITAL) and length(words, word) <= 1 + (kind == ORGANIZATION)
+    return is_heading or is_short
 
 
 @subroutine

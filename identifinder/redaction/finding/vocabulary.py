@@ -144,11 +144,13 @@ WORDS = {
     SPELLED_MARK: "dot punto",
     # What a model for news takes for a name in notes and messages.
     NO_NAME: f"""
-        mrn dob dod ssn id iban bic swift pin zip url ip mac vin npi nhc nass dni nif cpf cp ref tel
-        tfno fax email mail adm apt atm asap fyi faq pdf sms otp cvv eta ok api gps hmo ppo
-        pt rx dx hx tx sx hb hgb hct afib covid {clinical.TERMS} {clinical.DRUGS}
+        mrn dob ssn iban zip url nhc ref tel tfno fax email mail apt asap fyi ok pt rx dx hx tx sx
+        hb hgb hct afib covid {clinical.TERMS} {clinical.DRUGS}
     """,
-    ABBREVIATION: clinical.ABBREVIATIONS,
+    ABBREVIATION: f"""
+        id dod bic swift pin ip mac vin npi nass dni nif cpf cp adm atm faq pdf sms otp cvv eta api
+        gps hmo ppo {clinical.ABBREVIATIONS}
+    """,
     DRUG_CUE: clinical.DRUG_CUES,
     EPONYM: clinical.EPONYMS,
     EPONYM_HEAD: clinical.HEADS,
