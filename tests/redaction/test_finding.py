@@ -34,6 +34,8 @@ Mr. {James T.|PERSON} was seen by Dr. {Zyxwell|PERSON} at {Riverside Community H
 She works at {Baker, Lee and Hall|ORGANIZATION}, and was seen at {MD Anderson} {last July|DATE}.
 It is {S-M-I-T-H|PERSON}, on {five five five, one two three four|ID}, at {40.7128, -74.0060}.
 Patient name: {hope williams|PERSON}
+Seen {3/5|DATE}, admitted {12/25/19-1/2/20|DATE}, back on the {14th|DATE}; user={jdoe|ID}
+the last 4 digits are {4432|CARD}, and i am in {p.o. box 149|ADDRESS}
 Hey {Will|PERSON}, I will call. Thanks, {Ngozi|PERSON}
 {Maria Sandoval|PERSON} left. We saved {sandoval|PERSON}_notes and {mariasandoval|PERSON}.
 {Maria Sandoval|PERSON} signed as {SANDÓVAL|PERSON} and {Sand&oacute;val|PERSON}.
@@ -48,6 +50,7 @@ She has Crohn's, Hashimoto thyroiditis, Guillain-Barré syndrome and a positive 
 BP 120/80, HR 72, Temp 101 F, WBC 12,500, pain 8/10, strength 5/5, O2 sat 91%, 25000 IU daily.
 Glasgow Coma Scale 14, Wells score 3, CHA2DS2-VASc 4, CA-125 35, ICD-10 E11.9, COVID-19 negative.
 I paid $1,250.00 for 3 items yesterday, version 2.10.3, at 10:30 am, for three weeks.
+Platelets 150000/uL, glucose 110. He is on 1/2 tablet, on the 3rd floor.
 It is 2 blocks down the road. In that case 120 people may march, so reset your password today.
 """.strip().splitlines()
 

@@ -47,7 +47,8 @@ _LAST = role.STREET | role.VAGUE_STREET | role.STREET_ENDING
 _FIRST = role.STREET_FIRST | role.VAGUE_STREET_FIRST
 _PART = _LAST | _FIRST | role.DWELLING | role.ADDRESS_FILLER | role.FORCES_POST
 _SIGN = _PART & ~role.ADDRESS_FILLER | role.ADDRESS_CUE | role.DIGITS | role.CROSSING
-_OF_A_STREET = _PART | role.CAPITAL | role.DIGITS | role.PARTICLE | role.ORDINAL
+_NAME = role.CAPITAL | role.PROPER | role.STRANGE  # also in text without capitals
+_OF_A_STREET = _PART | _NAME | role.DIGITS | role.PARTICLE | role.ORDINAL
 _OF_A_DOOR = role.DIGITS | role.ADDRESS_FILLER | role.ORDINAL | role.ALL_CAPITALS
 _CALENDAR = role.MONTH | role.WEEKDAY | role.DURATION
 _IN_A_LINE = SPACE | HYPHEN | APOSTROPHE | SLASH | HASH
@@ -92,11 +93,12 @@ def _sure_part(words: Words, claims: Claims, word: int) -> Stretch:
     if has(words, word, role.ADDRESS_CUE):
         return _after_cue(words, claims, word)
     if has(words, word, role.DWELLING) and _is_numbered(words, claims, word):
-        plain = has(words, word, role.COMMON) and not has(words, word, role.CAPITAL)
-        return word, word + 2 * (length(words, word) > 4 or not plain)
+        # As "box 3 of 5" or "a flat 20".
+        plain = has(words, word, role.VAGUE_DWELLING) and not has(words, word, role.CAPITAL)
+        return word, word + 2 * (not plain or has(words, word - 1, _OF_A_DOOR))
     if has(words, word, _LAST) and words.gaps[word] != 0:
         first, stop = _street_word_last(words, claims, word)
-    if first == stop and has(words, word, _FIRST):
+    if first == stop and has(words, word, _FIRST) and words.gaps[word] not in (0, SLASH):
         first, stop = _street_word_first(words, claims, word)
     return first, stop
 
@@ -114,7 +116,9 @@ def _street_word_last(words: Words, claims: Claims, word: int) -> Stretch:
         if has_name or (compound and capital):
             return number, word + 1
     numbered = _is_numbered(words, claims, word) and not is_year(words, word + 1)
-    if numbered and (compound or (named and (sure or not capital))):
+    if numbered and (
+        compound or (named and (sure or not capital)) or (sure and has(words, word - 1, _NAME))
+    ):
         return word, word + 2
     return (word - 1, word + 1) if sure and capital and named else (word, word)
 
@@ -126,7 +130,8 @@ def _street_word_first(words: Words, claims: Claims, word: int) -> Stretch:
     number = _number_after(words, claims, word + 1, sure)
     name = word + 1 + has(words, word + 1, role.PARTICLE)
     name += has(words, name, role.PARTICLE)
-    named = has(words, name, role.CAPITAL) and after(words, word + 1, SPACE | STOP | SLASH)
+    named = has(words, name, _NAME) and not has(words, name, role.NO_NAME)
+    named &= after(words, word + 1, SPACE | STOP | SLASH)
     named &= length(words, word) > 1 or words.gaps[word + 1] & SLASH != 0
     follows_number = _is_number(words, claims, word - 1) and after(words, word, SPACE | COMMA)
     if sure + named + (number > 0 or follows_number) < 2:
@@ -139,7 +144,8 @@ def _numbered_twice(words: Words, claims: Claims, word: int) -> Stretch:
     """As "5366 Pivovarská 276"."""
     if words.gaps[word + 1] != SPACE or length(words, word) < 3 or is_year(words, word):
         return word, word
-    if has(words, word + 1, role.NO_NAME | _CALENDAR | role.ALL_CAPITALS | role.FUNCTION):
+    is_acronym = has(words, word + 1, role.ALL_CAPITALS) and length(words, word + 1) < 5
+    if is_acronym or has(words, word + 1, role.NO_NAME | _CALENDAR | role.FUNCTION):
         return word, word
     number = _number_after(words, claims, word + 1, False)
     fits = number and words.gaps[number] == SPACE and _is_number(words, claims, word)
@@ -299,7 +305,7 @@ def _widened_left(words: Words, claims: Claims, first: int) -> int:
             fits = _is_number(words, claims, word) and claims.kinds[word] != DATE
             fits |= is_year(words, word) and has(words, first, role.DIGITS)
         elif has(words, word, role.AND):
-            fits = has(words, word - 1, role.CAPITAL) and words.gaps[word] == SPACE
+            fits = has(words, word - 1, _NAME) and words.gaps[word] == SPACE
             fits &= claims.kinds[word - 1] != ADDRESS
         elif has(words, word, role.FUNCTION | role.ADDRESS_CUE | _CALENDAR):
             fits = has(words, word, role.PARTICLE) and has(words, word - 1, role.CAPITAL | _FIRST)
@@ -314,6 +320,7 @@ def _widened_left(words: Words, claims: Claims, first: int) -> int:
             fits = (has(words, word, _PART) or not opens) and not addressee
         else:
             fits = has(words, word, _FIRST | role.STREET) or not has(words, word, role.COMMON)
+            fits |= has(words, word, role.ADDRESS_FILLER) and has(words, first, role.DIGITS)
         if not fits:
             break
         first = word
@@ -361,14 +368,16 @@ def _belongs(words: Words, claims: Claims, word: int) -> bool:
         is_door = has(words, word - 1, _OF_A_DOOR) and _is_door(words, word)
         return is_door or _is_number(words, claims, word)
     if has(words, word, role.AND):
-        crosses = has(words, word - 1, _LAST) and has(words, word + 1, role.CAPITAL)
+        crosses = has(words, word - 1, _LAST) and has(words, word + 1, _NAME)
         return crosses and claims.kinds[word + 1] != PERSON
     if has(words, word, role.FUNCTION | _CALENDAR | role.PHONE_CUE | role.GREETING):
         return has(words, word, role.ALL_CAPITALS) and length(words, word) == 2  # a state
     if has(words, word, _PART):
         return True
     if has(words, word, role.COMMON):
-        return capital and (gap in (SPACE, HYPHEN) or _leads_on(words, claims, word))
+        if not capital:
+            return words.gaps[word + 1] & LINE != 0 and _leads_on(words, claims, word)
+        return gap in (SPACE, HYPHEN) or _leads_on(words, claims, word)
     return capital or _leads_on(words, claims, word)
 
 
@@ -386,6 +395,6 @@ def _leads_on(words: Words, claims: Claims, word: int) -> bool:
             break
         if has(words, later, role.DIGITS):
             return length(words, later) > 3 and _is_number(words, claims, later)
-        if claims.kinds[later] == LOCATION:
+        if claims.kinds[later] == LOCATION or has(words, later, role.DWELLING):
             return True
     return False

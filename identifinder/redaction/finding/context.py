@@ -3,7 +3,7 @@
 from identifinder.kernels.jit import inlined, kernel
 from identifinder.redaction.finding import vocabulary as role
 from identifinder.redaction.finding.classes import ID, LOCATION, ORGANIZATION, PERSON, UNCLAIMED
-from identifinder.redaction.finding.dates import claim_around_month
+from identifinder.redaction.finding.dates import claim_after_cue, claim_around_month
 from identifinder.redaction.finding.names import (
     NAME_CUES,
     NOT_IN_NAME,
@@ -42,6 +42,8 @@ _FEWEST_SPELLED = 5
 @kernel
 def claim_by_context(words: Words, claims: Claims) -> None:
     for word in range(PADDING, len(words.starts) - PADDING):
+        if has(words, word, role.DATE_CUE):
+            claim_after_cue(words, claims, word)
         if not has(words, word, _SIGNS):
             continue
         if has(words, word, role.MONTH):

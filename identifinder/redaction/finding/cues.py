@@ -8,7 +8,7 @@ from identifinder.redaction.finding.shapes import DASH, SHAPE, TERM, YEAR, Found
 
 _FILLER = (
     r"(?i:[ \t]*+(?:[:=#.°º(-]|(?:number|num|no|nr|n|id|code|is|was|in|with|of|at|on|me|us|es|de"
-    r"|ist|lautet|est|é|ending)\b)){0,6}\s{0,3}"
+    r"|are|ist|lautet|est|é|ending)\b)){0,6}\s{0,3}"
 )
 _CODE = re.compile(
     rf"""{_FILLER} (?P<value>
@@ -23,9 +23,9 @@ _PHONE = re.compile(rf"{_FILLER}(?P<value>[+(]{{0,2}}\d(?:[ {DASH}.()/]{{0,2}}\d
 # "Case 120", "in order of 1995" and "call at 10.30" name nothing.
 _VAGUE = re.compile(rf"\d{{1,3}}|{YEAR}|[\d,]+000|\d{{1,3}}[.,/ {DASH}]\d{{1,3}}")
 _SURE_FILLER = re.compile(r"(?i):|(?:number|no\.?|id|code)(?: is)?\s*\Z")
-_SURE_CUES = word_set("id mrn pin cvv cvc otp ticket badge ending ext extension pager")
+_SURE_CUES = word_set("id mrn pin cvv cvc otp ticket badge ending digits ext extension pager")
 _KINDS = {
-    **dict.fromkeys(["card", "ending", "cvv", "cvc", "tarjeta"], CARD),
+    **dict.fromkeys(["card", "ending", "digits", "cvv", "cvc", "tarjeta"], CARD),
     **dict.fromkeys(["routing", "sort", "bic", "swift", "cuenta", "konto"], BANK),
 }
 
@@ -82,7 +82,7 @@ def secret(text: str, start: int, end: int) -> Found | None:
     word = re.sub(r"[-'’/]|[?!:]+$", "", value)
     is_plain = word.isalpha() and (word.islower() or word.istitle())
     # "user:" also opens a turn of a dialogue.
-    is_announced = match["filler"].strip() in (":", "=") and cue != "user"
+    is_announced = match["filler"].strip() in (("=",) if cue == "user" else (":", "="))
     return (*match.span("value"), _KINDS.get(cue, ID)) if is_announced or not is_plain else None
 
 

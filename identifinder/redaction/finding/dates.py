@@ -52,6 +52,19 @@ def claim_around_month(words: Words, claims: Claims, month: int) -> None:
 
 
 @inlined
+def claim_after_cue(words: Words, claims: Claims, cue: int) -> None:
+    """As "seen 3/5" and "on the 14th", which without the cue could be a score and a rank."""
+    day = cue + 1 + has(words, cue + 1, role.ARTICLE)
+    if not (1 <= value(words, day) <= 31 and after(words, cue + 1, SPACE | COLON)):
+        return
+    is_pair = words.gaps[day + 1] == SLASH and 1 <= value(words, day + 1) <= 31
+    is_ordinal = words.gaps[day + 1] == 0 and has(words, day + 1, role.ORDINAL)
+    counts = words.gaps[day + 2] == SPACE and not has(words, day + 2, role.FUNCTION)
+    if (is_pair and not is_measure(words, day + 1)) or (is_ordinal and not counts):
+        claim(claims, words, day, day + 2, DATE, DATE)
+
+
+@inlined
 def _start(words: Words, month: int) -> int:
     if has(words, month - 1, role.BEFORE_MONTH) and words.gaps[month] in (SPACE, HYPHEN):
         return month - 1

@@ -40,7 +40,7 @@ SHAPE = re.compile(
                   | {_DAY}-[A-Za-z]{{3}}-(?:\d\d){{1,2}} | 20[0-3]\d(?:0[1-9]|1[0-2])[0-3]\d
                   | [0-3]\d\.[01]\d\.\d\d | {_MONTH}[-/]{YEAR} | 0[1-9]/\d\d
                   | {_MONTH}/(?:[12][1-9]|3[01]|0[1-9])(?![ ]?{_UNIT})  # not 8/10, 5/5 or 1/2
-                ) (?:{_TIME})? )
+                ) (?:{_TIME} | [{DASH}]\d\d?[/.][\d/.]{{0,7}}\d)? )
     | (?P<ip> {_OCTET}(?:\.{_OCTET}){{3}}(?:[:/]\d{{1,5}})?
             | (?:{_HEX}{{1,4}}:){{5,7}}{_HEX}{{1,4}}
             | (?:{_HEX}{{1,4}}:){{1,6}}(?::{_HEX}{{1,4}}){{1,6}}
@@ -58,7 +58,7 @@ SHAPE = re.compile(
                 | {YEAR}[{DASH}/](?:{YEAR}|\d\d) | \d{{1,6}}[.,]\d{{1,3}} | 0\.\d+ )
     | (?P<digits> (?:\+[ ]?)? (?:\(\+?\d{{1,5}}\)[ {DASH}.]?)? \d{{1,19}}
                   (?: (?:[ \xa0{DASH}./] | [ ]?\(\d{{1,4}}\)[ {DASH}]?) \d{{1,10}} ){{0,7}}
-                  (?: [ ]?(?:x|ext\.?[ ]?)\d{{1,6}} )? )
+                  (?: [ ]?(?i:x|ext\.?[ ]?)\d{{1,6}} )? )
     ) (?![^\W_] | [{DASH}./:]\d)""",
     re.VERBOSE,
 )
@@ -72,13 +72,14 @@ TERM = re.compile(
          [a-z/{DASH}]*\d?                                             # 2x500mg, 1990s
     | (?:[\d./{DASH}]+[{DASH}/][a-z]++)+(?:[{DASH}][a-z]+)*           # 45-year-old
     | (?:[A-Za-z]+[{DASH}])+(?:\d\d?|{YEAR}s?)(?:[{DASH}][a-z]+)*     # COVID-19, mid-1990s
+    | \d+/(?:[µumd]?[lL]|mm3|hpf)                                     # 150000/uL
     | [\d.x/]+ | v?\d+(?:\.\d+)+\w?                                   # 3x4x10, v2.10.3
     | [cpy]*T\d[a-d]?N\d\w* | CYP\d\w+ | CHA2DS2\S* | CA-?125 | [A-Z]\d\d\.\d+""",
     re.VERBOSE,
 )
 _LONGEST_TERM = 30
 _DOUBLED = str.maketrans("0123456789", "0246813579")  # the digit sums
-_MORE_DIGITS = re.compile(r"[^\w\n]{1,3}\d| ?e?x")
+_MORE_DIGITS = re.compile(r"[^\w\n]{1,3}\d| ?(?i:e?x)")
 _NOT_DIGITS = re.compile(r"\D+")
 _SPACE_AFTER_DASH = re.compile(rf"\d+[{DASH}.]\d+[{DASH}.]\d+(?= )")
 
@@ -158,7 +159,7 @@ def _kind_of_digits(written: str) -> int | None:
     digits = "".join(groups)
     if len(digits) < 7:
         return None
-    if written[0] in "+(" or "x" in written:
+    if written[0] in "+(" or "x" in written.lower():
         return PHONE
     if 12 <= len(digits) <= 19 and len(groups[0]) >= 4 and passes_luhn(digits):
         return CARD

@@ -30,6 +30,7 @@ from identifinder.redaction.finding import clinical
     SAINT,
     SPELLED_NUMBER,
     BEFORE_MONTH,
+    DATE_CUE,
     SPELLED_MARK,
     NO_NAME,
     ABBREVIATION,
@@ -49,6 +50,7 @@ from identifinder.redaction.finding import clinical
     VAGUE_STREET_FIRST,
     STREET_ENDING,
     DWELLING,
+    VAGUE_DWELLING,
     ADDRESS_FILLER,
     ADDRESS_CUE,
     PLACE_CUE,
@@ -62,7 +64,7 @@ from identifinder.redaction.finding import clinical
     OLD_AGE,
     WEB,
     DOMAIN,
-) = (1 << bit for bit in range(53))
+) = (1 << bit for bit in range(55))
 
 # In order, and the full names first: stand-ins for dates are made from these.
 MONTHS = (
@@ -83,8 +85,8 @@ UNITS = """
     mg mcg µg ug ng pg g gm gr kg lb lbs oz ml dl cl l cc µl fl mmol umol µmol nmol pmol mol meq
     iu ui mu miu unit units unidades mm cm km ft inch inches mmhg kpa bpm lpm rpm kcal cal calories
     gy cgy msv mbq hz khz mhz ghz kb mb gb tb kbps mbps kw kwh mw mph px dpi ms sec min mins hr hrs
-    tablet tablets tabs capsules puffs drops doses cells copies leucocitos plaquetas percent
-    dollars euros pounds usd eur gbp miles meters metres feet acres tons tonnes steps times
+    tablet tablets tab tabs capsules puffs drops doses cells copies leucocitos plaquetas
+    percent dollars euros pounds usd eur gbp miles meters metres feet acres tons tonnes steps times
 """
 
 WORDS = {
@@ -139,6 +141,7 @@ WORDS = {
         fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
         ninety double triple thousand
     """,
+    DATE_CUE: "on since until dated dob born seen due admitted discharged date visit",
     BEFORE_MONTH: "last next early late mid",
     SAINT: "st saint children women",
     SPELLED_MARK: "dot punto",
@@ -184,6 +187,7 @@ WORDS = {
         alameda strada
     """,
     DWELLING: "apt apartment suite ste flat box postbox pobox psc postfach apartado piso apto bldg",
+    VAGUE_DWELLING: "box flat",
     ADDRESS_FILLER: """
         unit floor fl building room no nr n nº s e w ne nw se sw po p o km bajo izq izda
         dcha der planta puerta portal esc bis cedex north south east west
@@ -203,7 +207,7 @@ WORDS = {
         customer patient passport license licence dl plate vin serial sn imei device tracking
         booking confirmation reservation transaction code pin otp cvv cvc card ending routing sort
         accession specimen encounter visit incident certificate registration permit docket
-        reg rma inv tkt
+        digits reg rma inv tkt
         nhc nass dni nie nif cipa cip curp col ncol nºcol número expediente episodio historia
         pasaporte matrícula cuenta tarjeta pedido nummer kundennummer aktenzeichen konto
         kennzeichen numéro dossier compte commande siret nir cpf cnpj rg conta processo protocolo

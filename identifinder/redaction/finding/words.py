@@ -174,8 +174,8 @@ def span_table(words: Words, spans: Indices, kinds: Indices) -> Indices:
 
 
 def no_claims(words: Words, spare: int) -> Claims:
-    """Room for ``spare`` spans, and for two kernels to make a claim at every word."""
-    rows = np.empty((spare + 2 * len(words.starts), 3), np.int32)
+    """Room for ``spare`` spans, and for three rules to make a claim at every word."""
+    rows = np.empty((spare + 3 * len(words.starts), 3), np.int32)
     return Claims(rows, np.zeros(1, np.int64), np.full(len(words.starts), UNCLAIMED, np.int8))
 
 
@@ -287,7 +287,7 @@ def _fill_words(words: Words, roles: Roles) -> int:
             position += 1
             kind = table[codes[position], ch.KIND]
         listed = find(roles.words, key)
-        bits |= roles.unlisted if listed < 0 else listed
+        bits |= listed if listed >= 0 else roles.unlisted * (bits != role.DIGITS)
         if bits & role.CAPITAL and not inner & ch.LOWER:
             bits |= role.ALL_CAPITALS
         if bits & role.ABBREVIATION and inner & ch.UPPER:
