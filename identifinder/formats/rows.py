@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
@@ -11,7 +11,6 @@ from identifinder.formats.columns import table
 from identifinder.formats.io.json_values import too_deep
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import json_tools
-from identifinder.formats.spans.tags import UNKNOWN_TAGS, outside_tag
 
 _SAMPLE_ROWS = 1_000
 _SCALARS = frozenset({str, int, bool, type(None)})
@@ -35,7 +34,9 @@ def read(
         header = list(dict.fromkeys(chain.from_iterable(sample)))
         cells = ((line, [table.as_cell(row.get(key)) for key in header]) for line, row in numbered)
         return table.read_cells(source, cells, header)
-    _learn_outside_tag(source, sample)
+    cells_of_rows = (cell for row in sample if isinstance(row, dict) for cell in row.items())
+    lists = ((key, [*map(str, value)]) for key, value in cells_of_rows if isinstance(value, list))
+    json_tools.learn_outside_tag(source, lists)
 
     def placed() -> Iterator[Any]:
         for source.line, record in numbered:
@@ -108,11 +109,3 @@ def _tag_names(source: Source, rows: Any, metadata: Any) -> dict[str, list[str]]
         ):
             found[column] = list(map(str, inner["names"]))
     return {} if source.settings.id_labels else found
-
-
-def _learn_outside_tag(source: Source, sample: Iterable[Any]) -> None:
-    values = (value for row in sample if isinstance(row, dict) for value in row.values())
-    lists = ([str(item) for item in value] for value in values if isinstance(value, list))
-    tags = [tag for each in lists if any(tag[:2] == "B-" for tag in each) for tag in each]
-    if (outside := outside_tag(tags)) not in {*UNKNOWN_TAGS, "None"}:
-        source.outside_tag = outside

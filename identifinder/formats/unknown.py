@@ -28,15 +28,15 @@ _KNOWN = {
     r"(?s)(?=\s*[@<#P]).*?nif(?:-core)?[:#](?:beginIndex|anchorOf)": "NIF, which is not read",
 }
 
-_CLASS = (
+CLASS = (
     "(?:PER|PERS|PERSON|ORG|ORGANI[SZ]ATION|LOC|LOCATION|GPE|MISC|NORP|FAC|PRODUCT|EVENT|DATE|"
     "NAME|CITY|COMPANY|DISEASE|DRUG|CHEMICAL|GENE|ENTITY)"
 )
 # One of these shows that names are marked.
 _NAME_ELEMENT = (
-    rf"<({_CLASS}|(?i:per|person|org|organi[sz]ation|loc|gpe|(?:pers|org|place)Name|ne|phi|enamex))"
+    rf"<({CLASS}|(?i:per|person|org|organi[sz]ation|loc|gpe|(?:pers|org|place)Name|ne|phi|enamex))"
     r"(?:\s[^<>]*+)?>[^<>\n]{1,200}+</\1>"
-    rf"|<(\w++)\s[^<>]{{0,100}}?\b(?i:type|label|category|class|tag)=.?{_CLASS}\b[^<>]*+>[^<>]++</\2>"
+    rf"|<(\w++)\s[^<>]{{0,100}}?\b(?i:type|label|category|class|tag)=.?{CLASS}\b[^<>]*+>[^<>]++</\2>"
 )
 _ELEMENT = rf"<(?!(?i:{_HTML})\b)([A-Za-z][\w-]{{2,}}+)(?:[\s=][^<>]*+)?>[^<>\n]{{1,80}}+</\1>"
 # These must also be frequent, since text may speak of them. Redacted text has [PERSON_1].
@@ -44,22 +44,28 @@ _MARKS = (
     r"(?<![A-Za-z0-9])[BI]-(?:[A-Z]{3,}+|(?i:per|org|loc|geo|misc))\b",  # Ada B-PER
     r"\[(?:per|person|org|organi[sz]ation|loc|location|city) [A-Z]",  # [person Ada]
     r'\|\|t="',  # i2b2's concepts of 2010
-    rf"\w[/|_]{_CLASS}(?=[\s.,]|\Z)(?<![A-Z_]{{2}}_NAME)(?<![A-Z_]{{2}}_DATE)",  # Ada/PERSON
-    rf"[\[({{<](?:{_CLASS}[ :|]|[a-z_]{{2,20}} : ) *+[^\W\d]",  # [PER Ada], [person : Ada]
-    rf"\({_CLASS}(?:\*|\)\s++[-*(])",  # CoNLL-2012
-    rf"\w ?[|#:] ?{_CLASS}\*?[\]}})>]",  # [Ada|PER]
+    rf"\w[/|_]{CLASS}(?=[\s.,]|\Z)(?<![A-Z_]{{2}}_NAME)(?<![A-Z_]{{2}}_DATE)",  # Ada/PERSON
+    rf"[\[({{<](?:{CLASS}[ :|]|[a-z_]{{2,20}} : ) *+[^\W\d]",  # [PER Ada], [person : Ada]
+    rf"\({CLASS}(?:\*|\)\s++[-*(])|(?<=\s)\*\)\s",  # CoNLL-2012
+    rf"(?m)^[^\s,]++[\t,]{CLASS}\r?$(?<!NAME)(?<!DATE)|^{CLASS}\t\S++\r?$",  # Ada<TAB>PER
+    rf"\w ?[|#:] ?{CLASS}\*?[\]}})>]",  # [Ada|PER]
     r"\w[\]}]++(?:\((?:[a-z_]{3,20}|[A-Z_]{3,20})\)|\{.entity)",  # [Ada](PER)
-    rf"\w[\]}}]++[_/\[{{<]*+{_CLASS}\b",  # [Ada]PER
-    r"\b\d++(?:\t\d++\t[A-Z]{3}|,\s*+\d++,\s*+['\"][A-Z]{3})",  # (0, 3, "PER")
-    rf"\b{_CLASS}[\t ,;]\d++[\t ,;]\d++\b|\b\d++[ ,;]\d++[ ,;]{_CLASS}\b",  # PER 0 3
+    rf"\w[\]}}]++[_/\[{{<]*+{CLASS}\b",  # [Ada]PER
+    r"\b\d++(?:\t\d++\t|,\s*+\d++\]?,\s*+['\"]|, ?\d++, ?(?=\w+\]))[A-Z]{3}",  # (0, 3, "PER")
+    rf"\b{CLASS}[\t ,;]\d++[\t ,;]\d++\b|\b\d++[ ,;]\d++[ ,;]{CLASS}\b",  # PER 0 3
     r"(?m)^[ -]*+start(?:_\w+)?: \d++\s++end(?:_\w+)?: \d",  # Spans in YAML
     _ELEMENT,  # <gene>p53</gene>
 )
 _IN_ANY_MARK = (
-    rf"""\[|\{{|<|\t|\|\||B-|I-|start|'[A-Z]{{3}}|"[A-Z]{{3}}|{_CLASS[3:-1]}"""  # Prose has none.
+    rf"""\[|\{{|<|\t|\|\||B-|I-|start|'[A-Z]{{3}}|"[A-Z]{{3}}|{CLASS[3:-1]}"""  # Prose has none.
 )
+# Templates and wikis look like these too: {Rome|city}, [SL:CITY Rome], @@Rome##.
+_FAINT_MARK = r"[\[{][^\W\d][\w ]{0,60}+[|:][^\W\d]|@@\w[^#\n]{0,60}+##"
 _DENSITY_SAMPLE, _CHARACTERS_A_MARK = 6_000, 400
 _WORD_TAG = r"[/_|](?<=\S.)[A-Z$.,:]{1,6}(?!\S)"
+# Joined to a word, unlike "w/o" or a form's last answer, or else one of a run.
+_OUTSIDE = "[Oo]|NONE|OTHER|other"
+_OUTSIDE_TAG = rf"[^\w\s'’.,-](?<!\b\w.)(?:{_OUTSIDE})[ )]|\b({_OUTSIDE}) (?=\1\s)"
 
 
 def refuse_binary(content: Content) -> None:
@@ -88,10 +94,10 @@ def refuse_markup(source: Source, content: Content) -> None:
     elif re.match(_XML, content.head) and re.search("</|/>", content.head):
         raise source.error(f"this is XML of a kind that is not read: {advice}")
     elif _has_tagged_words(head):
-        raise source.error(f"each word seems to have a tag, but none is of names: {advice}")
-    elif "</" in head and (element := re.search(_ELEMENT, head)):
+        raise source.error(f"each word seems to have a tag, in no known format: {advice}")
+    elif mark := ("</" in head and re.search(_ELEMENT, head)) or _frequent(_FAINT_MARK, head):
         source.note(
-            "text with markup, read as it is; --format text says that is meant", quoted(element[0])
+            "text with markup, read as it is; --format text says that is meant", quoted(mark[0])
         )
 
 
@@ -104,20 +110,24 @@ def find_mark(head: str) -> re.Match[str] | None:
     """The first of the marks that show this text to be labelled, if they do."""
     if "</" in head and (element := re.search(_NAME_ELEMENT, head)):
         return element
-    head = head[:_DENSITY_SAMPLE]
-    if not re.search(_IN_ANY_MARK, head):
+    if not re.search(_IN_ANY_MARK, head[:_DENSITY_SAMPLE]):
         return None
-    for pattern in _MARKS:
-        marks = list(re.finditer(pattern, head))
-        if len(marks) >= max(2, len(head) / _CHARACTERS_A_MARK):
-            return marks[0]
-    return None
+    return next(filter(None, (_frequent(pattern, head) for pattern in _MARKS)), None)
+
+
+def _frequent(pattern: str, head: str) -> re.Match[str] | None:
+    marks = list(re.finditer(pattern, head := head[:_DENSITY_SAMPLE]))
+    return marks[0] if len(marks) >= max(2, len(head) / _CHARACTERS_A_MARK) else None
 
 
 def _has_tagged_words(head: str) -> bool:
     """Whether this is running text with a tag on each word, or on each line of one word."""
-    words = head[:2000].split()
-    if len(re.findall(_WORD_TAG, head[:2000])) > max(5, 0.8 * len(words)):
+    start = head[:2000]
+    if len(re.findall(_WORD_TAG, start)) > max(5, 0.8 * len(start.split())):
+        return True
+    # However the tags are laid out, most of them say "no name".
+    outside = len(re.findall(_OUTSIDE_TAG, start))
+    if outside > 4 and outside > 0.15 * len(re.findall(r"[\w-]+", start)):
         return True
     rows = [line.split() for line in head[:4000].splitlines()[:-1] if line.strip()]
     width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)

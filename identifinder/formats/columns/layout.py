@@ -100,7 +100,8 @@ def _report_unread(source: Source, columns: Rows, unread: list[int]) -> None:
 
 
 def _holds_tags(cells: list[str], index: int, width: int, tabbed: bool) -> bool:
-    outside = cells.count("O") + (cells.count("o") if tabbed else 0)
+    may_be_lower = tabbed or (width <= 4 and any(cell.startswith("b-") for cell in cells))
+    outside = cells.count("O") + may_be_lower * cells.count("o")
     named = [cell for cell in cells if any(map(str.isalpha, cell[2:])) and _is_tag(cell)]
     share = (outside + len(named)) / len(cells)
     # "E-mail" and "B-movie" are words, so names need more evidence than their spelling.

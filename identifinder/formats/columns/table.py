@@ -34,6 +34,7 @@ from identifinder.formats.io.paths import suffix_of
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import json_tools
 from identifinder.formats.records.json_fields import (
+    LISTS_LABELS,
     TEXT_NAMES,
     Record,
     as_offset,
@@ -45,10 +46,6 @@ __all__ = ["read", "recognises"]
 
 _OUR_LISTS = ("entities", "tokens", "sentences", "pos", "annotated_classes", "unlabelled_spans")
 _LIST_NAMES = frozenset({*TOKEN_NAMES, *TAG_NAMES, "spans", "annotations", *_OUR_LISTS})
-# A cell that lists spans or tags.
-_LABELS = re.compile(
-    r"""\[\s*(?:[\[(]\d+, ?\d+, ?["']|\{.{0,200}["']start|(?:["']O["'], ?)*["']B-)"""
-)
 _NO_VALUE = ("NaN", "nan", "NA", "N/A", "<NA>", "null", "NULL", "None")
 _SAMPLE_ROWS = 1_000
 _LONGEST_HEADER = 2**24
@@ -252,7 +249,7 @@ def _records(source: Source, shape: Shape, rows: Rows, keys: list[str]) -> Itera
     ours = _OUR_LISTS if "entities" in keys else ()
     optional = [key for key in keys if key in ours or re.fullmatch(r"column \d+", key)]
     full = [row for row in shape.sample if len(row) == width]
-    labels = {i for row in full[:100] for i, cell in enumerate(row) if _LABELS.match(cell)}
+    labels = {i for row in full[:100] for i, cell in enumerate(row) if LISTS_LABELS.match(cell)}
     labels.discard(text)
     lists = [k for i, k in enumerate(keys) if plain_name(k) in _LIST_NAMES or i in labels]
     holds_tokens = bool(full) and re.match(r"""\[["']""", full[0][text]) is not None

@@ -9,6 +9,7 @@ from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import (
     NOT_GOLD,
     OF_NAMES,
+    TAG_KEYS,
     TEXT_NAMES,
     Record,
     as_list,
@@ -20,7 +21,6 @@ from identifinder.formats.spans.tags import PREFIXED, TagReader
 from identifinder.formats.spans.tokenised import Sentence, align, build_document
 
 _TOKEN_KEYS = ("tokens", "words", "text", "sentence", "tokenized_text", "token", "word")
-_TAG_KEYS = ("ner_tags", "ner", "ner_labels", "entities", "tags", "labels", "label", "bio_tags")
 
 
 def claims(source: Source, record: Record) -> bool:
@@ -98,7 +98,7 @@ def tag_key(source: Source, record: Record, token_key: str) -> str | None:
     if chosen := source.settings.label_key:
         return chosen if _may_be_tags(record.get(chosen)) else None
     has_text = isinstance(record.get("text"), str)
-    for key in _TAG_KEYS:
+    for key in TAG_KEYS:
         value = record.get(key)
         # Beside a text, a list called "tags" or "labels" may just be its topics.
         if _may_be_tags(value) and (

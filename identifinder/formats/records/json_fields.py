@@ -16,11 +16,16 @@ TEXT_NAMES = (
     *("text", "full_text", "content", "contents", "body", "sentence", "document", "article"),
     *("abstract", "paragraph", "message", "review", "comment", "tweet", "utterance", "texto"),
 )
+TAG_KEYS = ("ner_tags", "ner", "ner_labels", "entities", "tags", "labels", "label", "bio_tags")
 OF_SPANS = re.compile(
     r"(?i)span|annot|denot|label|tag|entit|mention|name|mark|mask|gold|slot"
     r"|(?<![a-z])(?:ents?|ner|pii|phi)(?![a-z])"
 )
 OF_NAMES = re.compile(r"(?i)entit|mention|denot|(?<![a-z])(?:ner|nes?|pii|phi)(?![a-z])")
+# A string that lists spans or tags.
+LISTS_LABELS = re.compile(
+    r"""\[\s*(?:[\[(]\d+, ?\d+, ?["']|\{.{0,200}["']start|(?:["']O["'], ?)*["']B-)"""
+)
 # Our own output's copies, a model's guesses, and other layers of annotation.
 NOT_GOLD = re.compile(r"(?i)input_|pred|chunk|pos(?![a-z])|relation|alternative_spans")
 

@@ -12,9 +12,8 @@ from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import json_tools
 from identifinder.formats.records.json_fields import Record
-from identifinder.formats.records.leftovers import Screen
+from identifinder.formats.records.leftovers import Screen, watched
 from identifinder.formats.spans import policy as spans
-from identifinder.formats.spans.tags import UNKNOWN_TAGS, outside_tag
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _JSON = re.compile(
@@ -28,6 +27,7 @@ _PYTHON_PAIRS = re.compile(
     r"""\s*(?:#.*\s+)*+(?:\w+\s*=\s*)?\[\s*\(\s*["'].*["']\s*,\s*\{\s*["']"""
 )
 _SCRIPT_COMMENTS = re.compile(r"\A(?:\s*(?://.*|/\*.*\*/))+")
+_LIST, _ITEM = re.compile(r'(?:"(\w++)"\s*+:\s*+)?\[([^\[\]{]*+)\]'), re.compile(r'"([^",]*)"')
 
 _ENTITIES = list[Entity]
 _CONTAINERS = frozenset({dict, list})
@@ -41,12 +41,12 @@ def recognises(source: Source, content: Content) -> bool:
 
 
 def read(source: Source, content: Content) -> Iterator[Document]:
-    tag_lists = (
-        re.findall(r'\[[^\[\]]*?"B-[^\[\]]*+\]', content.head) if '"B-' in content.head else []
-    )
-    # In JSON, as in spaCy, a hyphen is a tag that is not known.
-    if (outside := outside_tag(re.findall(r'"([^",]*)"', "".join(tag_lists)))) not in UNKNOWN_TAGS:
-        source.outside_tag = outside
+    return watched(source, _read(source, content))
+
+
+def _read(source: Source, content: Content) -> Iterator[Document]:
+    lists = ((key, _ITEM.findall(items)) for key, items in _LIST.findall(content.head))
+    json_tools.learn_outside_tag(source, lists)
     if _PYTHON_PAIRS.match(content.head):
         from identifinder.formats.records import spacy_pairs
 

@@ -10,12 +10,14 @@ from identifinder.formats import registry
 from identifinder.formats.io.source import Source
 from identifinder.formats.records import jsonl, leftovers
 from identifinder.formats.records.json_fields import (
+    TAG_KEYS,
     TEXT_NAMES,
     Record,
     as_records,
     is_span_list,
     shown,
 )
+from identifinder.formats.spans.tags import UNKNOWN_TAGS, outside_tag
 
 _WRAPPERS = (
     "annotations",
@@ -43,6 +45,23 @@ def documents(source: Source, value: Any) -> Iterator[Document]:
 
 def documents_of_rows(source: Source, rows: Iterable[Any]) -> Iterator[Document]:
     """The same for a table's rows, most of which are just text."""
+    return leftovers.watched(source, _of_rows(source, rows))
+
+
+def learn_outside_tag(source: Source, lists: Iterable[tuple[str, list[str]]]) -> None:
+    """Find how O is spelled, from the first records' lists and their keys."""
+    tags = [
+        tag
+        for key, items in lists
+        if key in TAG_KEYS or any(item.startswith("B-") for item in items)
+        for tag in items
+    ]
+    # In JSON, as in spaCy, a hyphen is a tag that is not known.
+    if (outside := outside_tag(tags, surely_tags=True)) not in {*UNKNOWN_TAGS, "None"}:
+        source.outside_tag = outside
+
+
+def _of_rows(source: Source, rows: Iterable[Any]) -> Iterator[Document]:
     screen, settings = leftovers.Screen(source), source.settings
     text_key, id_key = settings.text_key or "text", settings.id_key or "id"
     id_types = (str, int) if settings.id_key else (str, int, type(None))

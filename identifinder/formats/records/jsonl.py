@@ -7,11 +7,12 @@ import msgspec
 
 from identifinder.document import Document, Entity, Span, as_record
 from identifinder.formats.io.findings import quoted
-from identifinder.formats.io.json_values import dump_json
+from identifinder.formats.io.json_values import dump_json, parse_list_cell
 from identifinder.formats.io.output import Output
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import (
     NOT_GOLD,
+    OF_NAMES,
     OF_SPANS,
     Record,
     as_list,
@@ -69,7 +70,12 @@ def document_from(
     """Make a document of a record. The keys that are not taken out become its fields."""
     marks = None
     if span_key is not None and span_key in record:
-        marks = parse_marks(source, as_list(source, span_key, record.pop(span_key)))
+        spans = record.pop(span_key)
+        spans = parse_list_cell(source, spans) if isinstance(spans, str) else spans
+        marks = parse_marks(source, as_list(source, span_key, spans))
+    elif key := _key_of_token_tags(source, record.get("tokens")):
+        cause = f"the tokens have labels under {quoted(key)}, in a shape that is not known"
+        raise source.error(f"{cause}: --format jsonl reads the text alone")
     text = take_string(source, record, find_text_key(source, record, marks or ()))
     result = Document(text, id=take_id(source, record), fields=record, labelled=False)
     _take_tokenisation(source, record, result)
@@ -84,6 +90,17 @@ def document_from(
     elif record.get("entities", ...) is None:
         del record["entities"]
     return result
+
+
+def _key_of_token_tags(source: Source, tokens: Any) -> str | None:
+    if source.settings.format or not is_span_list(tokens):
+        return None
+    for token in (token for token in tokens if isinstance(token, dict)):
+        for key, value in token.items():
+            is_tag = isinstance(value, str) and value.startswith("B-") and key != "text"
+            if is_tag or (value and (OF_NAMES.search(key) or key.lower() == "label")):
+                return str(key)
+    return None
 
 
 def _take_tokenisation(source: Source, record: Record, result: Document) -> None:

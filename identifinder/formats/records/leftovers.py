@@ -3,13 +3,16 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from identifinder.document import Document
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import (
+    LISTS_LABELS,
     NOT_GOLD,
     OF_NAMES,
     OF_SPANS,
@@ -18,12 +21,14 @@ from identifinder.formats.records.json_fields import (
     span_keys,
 )
 from identifinder.formats.records.jsonl import SPAN_KEYS
-from identifinder.formats.unknown import find_mark
+from identifinder.formats.unknown import CLASS, find_mark
 
 _TAG = r"(?:[BIESLU][-_][A-Za-z][^\s,]*+|[A-Z]{2,}+[-_][BI]\b)"
 _IS_TAG = re.compile(_TAG).fullmatch
 _TAG_STRING = re.compile(rf"\s*(?:O[\s,]++)*+{_TAG}(?:[\s,]++(?:O|{_TAG}))+\s*|(?:O[\s,]+)+{_TAG}")
 _OF_TWEETS = {"hashtags", "urls", "user_mentions", "symbols", "media", "mentions", "cashtags"}
+_OF_PLACES = re.compile(r"(?i).*(?:start|begin|(?<![a-z])end|offset).*|from|to|len(?:gth)?")
+_OF_LABELS = re.compile("(?i)label|type|tag|kind|class|categor|entit")
 _SAMPLE = 20
 # A record with none of these keys, and a "text", is text to tag unless it hides labels.
 _TELLING_KEYS = frozenset(
@@ -33,6 +38,8 @@ _TELLING_KEYS = frozenset(
 _MAY_BE_SCALARS = ("label", "tokens", "words", "sentences")
 _CONTAINERS = frozenset({dict, list})
 _TIMES_SCREENED = 1_000
+_RECORDS_WATCHED = 200
+_MAY_BE_LABELS = "record that seems to hold labels, read as unlabelled text"
 
 
 class Screen:
@@ -74,7 +81,38 @@ def report_labels(source: Source, document: Document) -> None:
             advice += "give --format to read the text alone"
             raise source.error(f"{quoted(key)} holds labels in a shape that is not known: {advice}")
         if is_plain or _hints_at_labels(key, value, document.text):
-            source.note("record that seems to hold labels, read as unlabelled text", quoted(key))
+            source.note(_MAY_BE_LABELS, quoted(key))
+
+
+def watched(source: Source, documents: Iterator[Document]) -> Iterator[Document]:
+    """The same documents. The first get the checks that are too slow to give to all."""
+    return chain(map(partial(_watch, source), islice(documents, _RECORDS_WATCHED)), documents)
+
+
+def _watch(source: Source, document: Document) -> Document:
+    fields, text = document.fields, document.text
+    if document.entities or not fields or source.settings.label_key or source.settings.only_labels:
+        return document
+    if document.labelled:
+        for key in (key for key, value in fields.items() if _holds_labels(key, value)):
+            source.note("record with no names, but with labels under another key", quoted(key))
+    elif key := _key_of_one_name(fields, text):
+        source.note(_MAY_BE_LABELS, quoted(key))
+    return document
+
+
+def _key_of_one_name(fields: Record, text: str) -> str | None:
+    """Where a record that is itself a span has its label, or one that is a name has that name."""
+    places = [fields[key] for key in fields if _OF_PLACES.fullmatch(key)]
+    places = [place[0] if isinstance(place, list) and place else place for place in places]
+    is_span = (
+        sum(is_whole(place) and len(str(place)) <= len(str(len(text))) for place in places) > 1
+    )
+    for key, value in fields.items():
+        is_name = isinstance(value, str) and len(value) > 1 and value in text
+        if (is_span and _OF_LABELS.search(key)) or (is_name and OF_NAMES.search(key)):
+            return None if NOT_GOLD.match(key) else key
+    return None
 
 
 def _may_hold_labels(key: str, value: object, text: str) -> bool:
@@ -87,7 +125,8 @@ def _may_hold_labels(key: str, value: object, text: str) -> bool:
 
 def _holds_labels(key: object, value: Any) -> bool:
     if isinstance(value, str):
-        return _TAG_STRING.fullmatch(value) is not None and not NOT_GOLD.match(str(key))
+        is_listed = LISTS_LABELS.match(value) and OF_SPANS.search(str(key))
+        return bool(is_listed or _TAG_STRING.fullmatch(value)) and not NOT_GOLD.match(str(key))
     if not isinstance(value, dict | list) or NOT_GOLD.match(str(key)):
         return False
     if isinstance(value, dict):
@@ -115,7 +154,8 @@ def _has_offsets(value: object) -> bool:
     if isinstance(value, dict):
         return any(map(_has_offsets, value.values()))
     first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, list) and list(map(type, first)) == [int, int]
+    pairs = first.values() if isinstance(first, dict) else [first]
+    return any(isinstance(pair, list) and [*map(type, pair)] == [int, int] for pair in pairs)
 
 
 def _has_tags(items: list[Any]) -> bool:
@@ -135,7 +175,12 @@ def _hints_at_labels(key: str, value: object, text: str) -> bool:
         return ("<" in value or "[" in value) and find_mark(value) is not None
     if not isinstance(value, dict | list):
         return False
-    if OF_NAMES.search(key) and any(len(each) > 1 and each in text for each in _strings(value)):
+    is_class = re.fullmatch(CLASS, key) is not None
+    if is_class and _has_offsets(value):
+        return True
+    if (is_class or OF_NAMES.search(key)) and any(
+        len(each) > 1 and each in text for each in _strings(value)
+    ):
         return True
     items = value[:_SAMPLE] if isinstance(value, list) else ()
     return any(isinstance(item, dict) and _may_be_span(item, text) for item in items)

@@ -38,7 +38,7 @@ def split_tag(tag: str) -> Tag:
     return (OUTSIDE, "") if label == "O" else (_ROLES[prefix.upper()], label.strip())
 
 
-def outside_tag(tags: Sequence[str]) -> str | None:
+def outside_tag(tags: Sequence[str], *, surely_tags: bool = False) -> str | None:
     """How these tags spell O, if they never do so as O.
 
     It is the one tag without a prefix, or among bare labels a usual word that most tokens have.
@@ -54,7 +54,8 @@ def outside_tag(tags: Sequence[str]) -> str | None:
         is_likely = plain[0].lower() in _OUTSIDE_SPELLINGS or (is_most and plain[0] not in labels)
         return plain[0] if is_likely and plain[0] != "-100" else None
     others = counts.keys() - {commonest}
-    are_labels = others and all(re.fullmatch("[A-Z][A-Z_]{2,}", tag) for tag in others)
+    label = r"[^\W\d].+" if surely_tags else "[A-Z][A-Z_]{2,}"
+    are_labels = others and all(re.fullmatch(label, tag) for tag in others)
     is_usual = commonest.lower() in _OUTSIDE_SPELLINGS and count > max(2, len(tags) / 2)
     return commonest if is_usual and are_labels and not labels else None
 
