@@ -13,7 +13,7 @@ from pathlib import Path
 from identifinder.errors import InputError
 from identifinder.formats import read_settings
 from identifinder.formats.io.findings import Findings
-from identifinder.formats.io.outputs import document_format
+from identifinder.formats.io.outputs import document_format, refuse_misleading
 from identifinder.formats.io.paths import companion, find_files, suffix_of
 from identifinder.support.files import check_writable, descriptor
 
@@ -43,6 +43,8 @@ def check(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> Non
     output = getattr(arguments, "output", None)
     for path in outputs:
         _check_output(path, named, path == output and _may_be_folder(path, arguments))
+    if report := getattr(arguments, "report", None):
+        refuse_misleading(str(report), (".html", ".htm"))
     if output in (None, "", "-"):
         with suppress(OSError):  # A stream that a calling program made may have no number.
             _refuse_inputs("standard output", [sys.stdout.fileno()], named)

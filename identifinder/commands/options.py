@@ -11,7 +11,7 @@ from identifinder import formats
 from identifinder.commands.destinations import Written as Written
 from identifinder.document import Document
 from identifinder.formats.io.outputs import open_output
-from identifinder.formats.io.settings import OffsetUnit, Split
+from identifinder.formats.io.settings import OffsetUnit, RowPer, Split
 from identifinder.formats.registry import READERS, WRITERS
 from identifinder.support.files import StrPath
 from identifinder.support.progress import announce
@@ -81,7 +81,7 @@ def input_documents(
     return formats.stream(paths, **read_options(arguments))
 
 
-def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+def add_output_arguments(parser: argparse.ArgumentParser, row_per: RowPer = "name") -> None:
     parser.set_defaults(writes_documents=True)
     add = parser.add_argument_group("writing").add_argument
     add(
@@ -92,6 +92,12 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
         "or highlighted text on a terminal)",
     )
     add("-o", "--output", metavar="OUT", help="write here, whole or not at all")
+    add(
+        "--row-per",
+        choices=get_args(RowPer),
+        default=row_per,
+        help="CSV and TSV: what a row is (default: %(default)s)",
+    )
     add("--data-key", metavar="NAME", help="Label Studio: the text's key in a task's data")
     add("--from-name", metavar="NAME", help="Label Studio: the name of the <Labels> tag")
     add("--to-name", metavar="NAME", help="Label Studio: the name of the <Text> tag")
@@ -105,6 +111,7 @@ def write_documents(documents: Iterable[Document], arguments: argparse.Namespace
         data_key=arguments.data_key,
         from_name=arguments.from_name,
         to_name=arguments.to_name,
+        row_per=arguments.row_per,
     )
 
 

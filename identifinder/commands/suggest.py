@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("-n", type=int, default=100, metavar="N", help="how many to suggest (default: 100)")
     add("--whole", action="store_true", help="choose whole documents, not sentences")
-    options.add_output_arguments(parser)
+    options.add_output_arguments(parser, row_per="document")
 
 
 def run(arguments: argparse.Namespace) -> None:

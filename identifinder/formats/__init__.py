@@ -11,7 +11,7 @@ from identifinder.formats.io import encodings, inputs, outputs
 from identifinder.formats.io.content import open_content
 from identifinder.formats.io.findings import Findings
 from identifinder.formats.io.paths import InputFile
-from identifinder.formats.io.settings import OffsetUnit, ReadSettings, Split, WriteSettings
+from identifinder.formats.io.settings import OffsetUnit, ReadSettings, RowPer, Split, WriteSettings
 from identifinder.formats.io.source import Source
 from identifinder.formats.registry import READERS
 from identifinder.support.files import StrPath
@@ -120,14 +120,20 @@ def write(
     data_key: str | None = None,
     from_name: str | None = None,
     to_name: str | None = None,
+    row_per: RowPer = "name",
 ) -> None:
     """Write documents to a file, whole or not at all; ``"-"`` is standard output.
 
     Args:
         format: By default the one that the path's suffix names, else JSONL.
         data_key, from_name, to_name: For Label Studio, the names in the project's configuration.
+        row_per: What a row of CSV or TSV is. Only a table of documents can be read back.
     """
-    settings = WriteSettings(data_key=data_key, from_name=from_name, to_name=to_name)
+    if row_per not in get_args(RowPer):
+        raise InputError(f"row_per must be name or document, not {row_per!r}")
+    settings = WriteSettings(
+        data_key=data_key, from_name=from_name, to_name=to_name, row_per=row_per
+    )
     documents = [documents] if isinstance(documents, Document) else documents
     outputs.write_documents(documents, path, format, settings)
 

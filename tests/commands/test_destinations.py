@@ -129,6 +129,11 @@ def test_a_suffix_that_would_mislead_is_refused(run, line):
     assert run(*line.split(), "gold.jsonl", "--to", "jsonl")[0] == 0
 
 
+def test_a_report_is_not_written_under_another_formats_name(run):
+    status, _, error = run("evaluate", "gold.jsonl", "--report", "a.pdf")
+    assert (status, ".html" in error, Path("a.pdf").exists()) == (1, True, False)
+
+
 def test_a_folder_of_files_follows_the_same_rules():
     documents = [Document("new", id="a"), Document("new", id="b")]
     before = contents()

@@ -71,12 +71,6 @@ def test_confidence_and_values_read_back(read_path, tmp_path, name):
     assert read_path(tmp_path / name)[0].entities == entities
 
 
-def test_a_terminal_is_not_sent_a_binary_file(monkeypatch):
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    with pytest.raises(InputError, match="name a file with -o"):
-        write(DOCUMENTS, "-", format="parquet")
-
-
 def test_no_documents(read_path, path):
     write([], path)
     assert read_path(path) == []

@@ -97,6 +97,18 @@ def test_suggestions_can_be_written_in_every_format(full_tagger, tmp_path, forma
     assert all(path.stat().st_size for path in written)
 
 
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv"])
+@pytest.mark.parametrize("model", ["en", "none"])
+def test_a_table_of_suggestions_holds_the_sentences(run, tmp_path, name, model):
+    lines = ["@bo Ada Lovelace left, and came to London.", 'She said "no" to Charles Babbage.']
+    (tmp_path / "in.txt").write_text("\n\n".join(lines))
+    assert run("suggest", tmp_path / "in.txt", "-m", model, "-n", 2, "-o", tmp_path / name)[0] == 0
+    first, second = sorted(identifinder.read(tmp_path / name), key=lambda each: each.text)
+    assert [first.text, second.text] == [f"'{lines[0]}", lines[1]]
+    assert ("London" in [name.text for name in first.entities]) == first.labelled == (model == "en")
+    assert run("suggest", tmp_path / "in.txt", "-m", "none", "--skip", tmp_path / name)[1] == ""
+
+
 words = st.lists(st.sampled_from(["a", "ab", "b", "ba", ".", "c" * 30]), min_size=1, max_size=8)
 
 

@@ -1,4 +1,4 @@
-"""Writing CSV or TSV with one entity a row."""
+"""Writing CSV or TSV with one entity a row, or one document."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ _FORMULA = re.compile(r"(?![-+][0-9]+(\.[0-9]+)?\Z)(\s*[-=+@＝＋－＠]|[\t\r]
 
 
 def render(documents: Iterable[Document], output: Output) -> Iterator[str]:
-    table = rows(documents)
+    table = rows(documents) if output.settings.row_per == "name" else _document_rows(documents)
     while batch := list(islice(table, _BATCH_ROWS)):
         yield table_rows(batch, output.format)
 
@@ -57,6 +57,27 @@ def rows(documents: Iterable[Document]) -> Iterator[list[Any]]:
             for name in names:
                 shared.update(zip((*_COLUMNS[1:], _VALUE), name, strict=True))
                 yield list(map(shared.get, columns))
+
+
+def _document_rows(documents: Iterable[Document]) -> Iterator[list[Any]]:
+    """With JSONL's keys as columns."""
+    columns, count = dict.fromkeys(["id", "text"]), 0
+    with SpooledTemporaryFile(2**24) as spool:
+        for document in documents:
+            record = document.to_dict()
+            if _FORMULA.match(document.text):  # Its cell will begin with an apostrophe.
+                for entity in record.get("entities", ()):
+                    entity.update(start=entity["start"] + 1, end=entity["end"] + 1)
+                for key in ("tokens", "sentences", "unlabelled_spans"):
+                    if spans := getattr(document, key):
+                        record[key] = [[start + 1, end + 1] for start, end in spans]
+            columns.update(dict.fromkeys(record))
+            pickle.dump(record, spool)
+            count += 1
+        yield list(columns)
+        spool.seek(0)
+        for _ in range(count):
+            yield list(map(pickle.load(spool).get, columns))
 
 
 def table_rows(rows: Iterable[Iterable[object]], format: str) -> str:

@@ -206,7 +206,9 @@ def _refuse_names_alone(source: Source, shape: Shape, text: int, start: int, end
         first, last = (as_offset(source, row[index], row) for index in (start, end))
         if first and len(row[text]) == last - first:
             cause = "the table lists names without their documents, so it cannot be read back"
-            raise NoTextError(f"{cause}: use JSONL for that", source.name, shape.header_line or 1)
+            raise NoTextError(
+                f"{cause}: write it with --row-per document", source.name, shape.header_line or 1
+            )
 
 
 def _record_keys(names: list[str], roles: dict[int | None, str]) -> list[str]:

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -20,10 +20,11 @@ from identifinder.support.terminal import UNSAFE
 
 # Other programs would take a file with one of these suffixes for what it is not.
 _WELL_KNOWN = (
-    ".7z .arrow .avro .conll .conllu .csv .db .doc .docx .duckdb .eml .feather .h5 .htm .html .idf "
-    ".lex .lz4 .mbox .msgpack .npy .npz .ods .odt .orc .parquet .pdf .pickle .pkl .png .pptx .pq "
-    ".pubtator .rar .rtf .spacy .sqlite .svg .tar .tgz .tsv .xls .xlsb .xlsm .xlsx .xmi .xml "
-    ".yaml .yml .zip"
+    ".7z .arrow .avro .conll .conllu .csv .db .doc .docx .dta .duckdb .eml .feather .gif .h5 "
+    ".hdf5 .htm .html .idf .ipynb .jpeg .jpg .lex .lz4 .mat .mbox .md .msgpack .npy .npz .ods "
+    ".odt .orc .parquet .pdf .pickle .pkl .png .ppt .pptx .pq .pubtator .rar .rds .rtf .sav "
+    ".spacy .sql .sqlite .sqlite3 .svg .tar .tgz .toml .tsv .xls .xlsb .xlsm .xlsx .xmi .xml "
+    ".yaml .yml .zip "
 )
 _COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 
@@ -34,8 +35,6 @@ def write_documents(
     path = os.fspath(path)
     format = document_format(path, format)
     writer = registry.module(registry.WRITERS[format].writer)
-    if is_terminal(path) and ".binary." in writer.__name__:
-        raise InputError(f"{format} is not text for a terminal: name a file with -o")
     output = Output(format, settings, Findings(), coloured=format == "text" and _shows_colour(path))
     if format != "jsonl":
         documents = checked(documents)
@@ -58,13 +57,14 @@ def document_format(path: str, given: str | None) -> str:
 
 def format_by_suffix(path: str, formats: Mapping[str, str], default: str) -> str:
     """The format that ``formats`` has for the path's suffix. That of another format is refused."""
-    suffix = suffix_of(path)
-    if suffix not in formats and suffix in _WELL_KNOWN.split():
-        known = ", ".join(dict.fromkeys(filter(None, [".jsonl", *formats])))
-        raise InputError(
-            f"cannot write {suffix} here: end the name in {known}, or name a format with --to", path
-        )
-    return formats.get(suffix, default)
+    refuse_misleading(path, [".jsonl", *formats], ", or name a format with --to")
+    return formats.get(suffix_of(path), default)
+
+
+def refuse_misleading(path: str, fitting: Sequence[str], advice: str = "") -> None:
+    if (suffix := suffix_of(path)) not in fitting and suffix in _WELL_KNOWN.split():
+        known = ", ".join(dict.fromkeys(filter(None, fitting)))
+        raise InputError(f"cannot write {suffix} here: end the name in {known}{advice}", path)
 
 
 def is_terminal(path: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 Split = Literal["file", "line", "paragraph"]
+RowPer = Literal["name", "document"]
 OffsetUnit = Literal["code-points", "utf-16", "utf-8", "graphemes"]
 
 
@@ -31,3 +32,4 @@ class WriteSettings(msgspec.Struct, frozen=True, kw_only=True):
     data_key: str | None = None
     from_name: str | None = None
     to_name: str | None = None
+    row_per: RowPer = "name"
