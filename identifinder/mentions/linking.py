@@ -15,6 +15,8 @@ from identifinder.mentions.spelling import (
     FEMININE_TITLES,
     GENERATIONS,
     MASCULINE_TITLES,
+    MEN,
+    WOMEN,
     Kind,
     Words,
     kind_of,
@@ -84,14 +86,23 @@ def _heads(text: str, mentions: dict[Form, list[Entity]]) -> dict[Form, Form]:
         kind = kind_of(label)
         rarest = min((known[label, word] for word in _handles(words, kind)), key=len, default=[])
         fuller = [other for other in rarest if _is_short_for(mentions[form], words, other[1], kind)]
+        if fuller and kind == "organisation" and fuller[0][1][: len(words)] == words:
+            fuller = _firms_opening_with(words, rarest)
         if not fuller:
             for word in {*words, *(() if kind == "person" else _acronyms(words))}:
                 known[label, word].append(form)
         elif len(fuller) == 1 and not (
-            kind == "person" and _has_both_titles(text, mentions[form] + mentions[fuller[0]])
+            kind == "person"
+            and _has_both_sexes(text, fuller[0][1], mentions[form], mentions[fuller[0]])
         ):
             heads[form] = fuller[0]
     return heads
+
+
+def _firms_opening_with(words: Words, firms: list[Form]) -> list[Form]:
+    """All that could be meant, unless some have only a legal form more, as "Apple Inc." has."""
+    opening = [firm for firm in firms if firm[1][: len(words)] == words]
+    return [firm for firm in opening if _LEGAL_FORMS.issuperset(firm[1][len(words) :])] or opening
 
 
 def _handles(words: Words, kind: Kind) -> Words:
@@ -105,6 +116,8 @@ def _is_short_for(mentions: list[Entity], short: Words, full: Words, kind: Kind)
     if kind == "person":
         if len(short) > 1 and GENERATIONS.intersection(full) != GENERATIONS.intersection(short):
             return False
+        if len(short) > 2 and len(short[1]) == 1 and short[1] != full[1][0]:
+            return False  # George W. Bush is not George H. W. Bush.
         rest = iter(full)
         return all(any(word in (other, other[0]) for other in rest) for word in short)
     if len(short) == 1 and short[0] in _acronyms(full):
@@ -148,11 +161,17 @@ def _defined_acronyms(
     return {short: full.pop() for short, full in meanings.items() if len(full) == 1}
 
 
-def _has_both_titles(text: str, mentions: Sequence[Entity]) -> bool:
-    """Mr. Lee and Mrs. Lee are two people, even if the text gives only one of them in full."""
+def _has_both_sexes(text: str, full: Words, short: list[Entity], long: list[Entity]) -> bool:
+    """Mr. Lee is neither Mrs. Lee nor Mary Lee. A title before the full name outweighs the name."""
+    titles = _titles(text, long) or {"ms" if full[0] in WOMEN else "mr" if full[0] in MEN else ""}
+    titles |= _titles(text, short)
+    return bool(titles & MASCULINE_TITLES and titles & FEMININE_TITLES)
+
+
+def _titles(text: str, mentions: list[Entity]) -> set[str]:
     titles: set[str] = set()
     for entity in mentions:
         before = text[max(entity.start - _LONGEST_TITLE, 0) : entity.start].split()
         for word in before[-1:] + entity.text.split()[:1]:
             titles.add(word.lower().strip('.("“').replace("ñ", "n"))
-    return bool(titles & MASCULINE_TITLES and titles & FEMININE_TITLES)
+    return titles & (MASCULINE_TITLES | FEMININE_TITLES)

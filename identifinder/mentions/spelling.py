@@ -22,8 +22,27 @@ MASCULINE_TITLES = word_set("mr mister sir lord herr herrn monsieur senor senhor
 FEMININE_TITLES = word_set(
     "mrs ms miss dame lady frau madame mme mlle senora senorita senhora sra srta dona"
 )
+_OTHER_TITLES = word_set(
+    "mx dr dra doctor prof professor rev revd president senator sen gov governor sgt capt lt cllr"
+)
 # Some titles are also first names, as in "Don King".
-_TITLES = (MASCULINE_TITLES | FEMININE_TITLES | word_set("mx dr dra prof rev")) - {"don", "dona"}
+_TITLES = (MASCULINE_TITLES | FEMININE_TITLES | _OTHER_TITLES) - {"don", "dona"}
+WOMEN = word_set("""
+    ada alice amanda amy ana angela ann anna anne ashley barbara betty carmen carol
+    catherine charlotte chloe christine claire claudia deborah diana donna dorothy elena elizabeth
+    emily emma eva fatima grace hannah helen isabel jane janet jennifer jessica julia julie
+    karen kate katherine kimberly laura lena linda lisa lucia lucy margaret maria marie marta martha
+    mary melissa mia michelle monica nancy nicole olivia patricia paula priya rachel rebecca rosa
+    ruth sandra sara sarah sharon sofia sophie stephanie susan teresa ursula victoria zoe
+""")
+MEN = word_set("""
+    adam ahmed alan alexander andrew anthony antonio ben benjamin bill bob brian carlos
+    charles christopher daniel david donald edward eric francisco frank gary george hans henry
+    jack jacob james jason javier jeffrey jim joao joe john jonathan jorge jose joseph joshua
+    juan kenneth kevin klaus liam lucas luis manuel mark matthew michael miguel mike mohammed noah
+    omar pablo patrick paul pedro peter pierre richard robert ryan samuel stephen steven thomas
+    tim timothy tom william
+""")
 GENERATIONS = word_set("jr sr ii iii iv filho neto")
 _SHORTENED = {
     "corporation": "corp",
@@ -31,6 +50,8 @@ _SHORTENED = {
     "limited": "ltd",
     "company": "co",
     "&": "and",
+    "organisation": "organization",
+    "centre": "center",
 }
 
 _HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)-\s*\n\s*")
@@ -57,10 +78,11 @@ def tidied(name: str) -> str:
     return " ".join(_HYPHEN_AT_LINE_END.sub("-", repaired(name)).split())
 
 
-def plainness(spelling: str) -> tuple[bool, bool, bool]:
-    """Ranks the spellings of the same words: with capitals, but not a headline's, and no "'s"."""
+def plainness(spelling: str) -> tuple[bool, ...]:
+    """Ranks the same words: with capitals, but not a headline's; with no "'s"; with accents."""
     is_headline = spelling.isupper() and len(spelling) > _LONGEST_ACRONYM
-    return not spelling.islower(), not is_headline, not spelling.endswith(("'s", "’s"))
+    is_possessive = spelling.endswith(("'s", "’s"))
+    return not spelling.islower(), not is_headline, not is_possessive, not spelling.isascii()
 
 
 @lru_cache(_REMEMBERED)

@@ -9,7 +9,7 @@ import string
 from collections.abc import Callable, Sequence
 from unicodedata import normalize
 
-from identifinder.mentions.spelling import word_set
+from identifinder.mentions.spelling import MEN, WOMEN, word_set
 from identifinder.redaction.finding import classes, vocabulary
 from identifinder.redaction.finding.shapes import passes_luhn
 from identifinder.text.repair import repaired
@@ -38,22 +38,6 @@ _TAILS = """
     well wick wood worth wright
 """.split()  # noqa: SIM905
 _TOWNS = "borough bury chester dale field ford haven minster mouth port stead ton view ville wick"
-_WOMEN = word_set("""
-    ada alice amanda amy ana andrea angela ann anna anne ashley barbara betty camille carmen carol
-    catherine charlotte chloe christine claire claudia deborah diana donna dorothy elena elizabeth
-    emily emma eva fatima grace hannah helen isabel jane janet jennifer jessica joan julia julie
-    karen kate katherine kimberly laura lena linda lisa lucia lucy margaret maria marie marta martha
-    mary melissa mia michelle monica nancy nicole olivia patricia paula priya rachel rebecca rosa
-    ruth sandra sara sarah sharon sofia sophie stephanie susan teresa ursula victoria zoe
-""")
-_MEN = word_set("""
-    adam ahmed alan alex alexander ali andrew anthony antonio ben benjamin bill bob brian carlos
-    charles chris christopher daniel david donald edward eric francisco frank gary george hans henry
-    jack jacob james jason javier jean jeffrey jim joao joe john jonathan jorge jose joseph joshua
-    juan kenneth kevin klaus liam lucas luis manuel mark matthew michael miguel mike mohammed noah
-    omar pablo patrick paul pedro peter pierre richard robert ryan sam samuel stephen steven thomas
-    tim timothy tom william
-""")
 _TITLES = word_set(vocabulary.WORDS[vocabulary.TITLE])
 _CALENDAR = {
     name: names.split()
@@ -122,8 +106,8 @@ def _name_word(key: bytes, word: str, hidden: set[str]) -> str:
     def make() -> str:
         if len(spelled) == 1:
             return draws.one_of(list(string.ascii_uppercase))
-        if spelled in _WOMEN or spelled in _MEN:
-            return _given_name(draws, _FEMININE if spelled in _WOMEN else _MASCULINE)
+        if spelled in WOMEN or spelled in MEN:
+            return _given_name(draws, _FEMININE if spelled in WOMEN else _MASCULINE)
         return _surname(draws)
 
     return _cased_like(word, _fresh(make, hidden if len(spelled) > 1 else {spelled}))

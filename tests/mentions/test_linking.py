@@ -25,6 +25,8 @@ def fullest(marked, label="PERSON"):
             "[Angela Merkels] Plan ist nicht der, den [Merkel] auch mit sich und für uns hat",
             "Angela Merkel",
         ),
+        ("[President Obama] is [Barack Obama]", "Barack Obama"),
+        ("Mr. [Maria Sandoval], or Mr. [Sandoval]", "Maria Sandoval"),
         ("[Ursula von der Leyen], [von der Leyen]", "Ursula von der Leyen"),
     ],
 )
@@ -40,6 +42,8 @@ def test_one_person(marked, name):
         "[Ron Paul], [Paul Ryan] and [Paul]",
         "[Maria Sandoval] came. Mr. [Sandoval] and Mrs. [Sandoval] left",
         "Mrs. [Maria Sandoval] and Mr. [Sandoval]",
+        "[Maria Sandoval] and her husband, Mr. [Sandoval]",
+        "[George W. Bush] and [George H. W. Bush]",
         "[Ann Wood] and [Woods]",
         "[Tom Pask Jr.] and [Tom Pask]",
         "[George Washington] went to [Washington|LOCATION]",
@@ -72,6 +76,7 @@ def test_one_organisation(marked, name):
         "[American Bar Association], [American Bankers Association], [ABA]",
         "[Senate] and [Senate Finance Committee]",
         "[Acme Inc.], [Acme Ltd] and [Acme]",
+        "[Virgin Atlantic Airways Ltd], [Virgin Media] and [Virgin]",
         "[Siemens] ([DAX])",
         "[General Aviation Partners] and [Gap]",
         "[New York|LOCATION] and [York|LOCATION] and [New York Harbor|LOCATION]",
@@ -84,6 +89,10 @@ def test_organisations_and_places_that_may_differ_stay_apart(marked):
 def test_brackets_settle_an_acronym_that_fits_two():
     marked = "[American Bar Association] ([ABA]), [American Bankers Association], [ABA]"
     assert fullest(marked, "ORG")[3] == "American Bar Association"
+
+
+def test_a_firm_is_nearer_than_its_daughter():
+    assert fullest("[Siemens Energy AG], [Siemens AG], [Siemens]", "ORG")[2] == "Siemens AG"
 
 
 def test_a_place_has_an_acronym():
