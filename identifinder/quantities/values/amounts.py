@@ -17,6 +17,7 @@ _PERCENT = re.compile(
 _FIGURE = r"\d+(?:[.,]\d+|[' ]\d{3}(?!\d))*|\.\d+"
 _ONE = re.compile(r"^a (?=[a-z])")
 _HALF = re.compile(r"^(?:half a|medio|meio|un demi|einer? halben?)[ -]")
+_AND_A_HALF = re.compile(r"(?<=\d) and a half\b")
 _POINT = re.compile(r"(?<=\d) (?:point|coma|komma|virgule|vírgula) (?=\d\d?\b)")
 _FRACTION = re.compile(r"(\d+) ([1-9])/(2|4|5|8|10|16)")
 # Wide enough to round nothing that fits in an entity.
@@ -40,7 +41,7 @@ def _amount(text: str, habits: Habits, is_small: bool) -> str | None:
     if fraction := _FRACTION.fullmatch(text):
         return written(int(fraction[1]) + Decimal(fraction[2]) / int(fraction[3]))
     text = in_figures(_HALF.sub("0.5 ", _ONE.sub("one ", text)), habits.language)
-    if not (match := pattern.fullmatch(_POINT.sub(".", text))):
+    if not (match := pattern.fullmatch(_AND_A_HALF.sub(".5", _POINT.sub(".", text)))):
         return None
     scales = [scale for scale in match.group("scale", "more") if scale]
     figure = _plain_figure(match["figure"], habits, is_small or bool(scales))
@@ -80,9 +81,10 @@ def _plain_figure(figure: str, habits: Habits, may_have_decimals: bool) -> str |
 
 def _is_decimal(mark: str, habits: Habits, may_have_decimals: bool) -> bool | None:
     """Whether "1.200" or "1,200" is near one or near a thousand; None if it could be either."""
-    if habits.thousands_marks:
-        return mark not in habits.thousands_marks if len(habits.thousands_marks) == 1 else None
-    if mark != words_of(habits.language).decimal:
+    shown = habits.thousands_marks
+    if len(shown) > 1:
+        return None
+    if mark in shown or (not shown and mark != words_of(habits.language).decimal):
         return False
     # A price with three decimals is more likely foreign. Much of Latin America groups by commas.
-    return True if may_have_decimals and habits.language != "es" else None
+    return True if may_have_decimals and (shown or habits.language != "es") else None

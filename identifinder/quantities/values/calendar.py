@@ -13,7 +13,7 @@ _FILLERS = re.compile(
     r"\b(?:the|of|del año|del?|de[mnr]|dia)\b"
     r"|(?<=\d)(?<!\d{3})(?<![2-9]0(?=er)) ?\.?(?:st|nd|rd|th|er|ᵉʳ|ro|[oº°])(?![a-z])"
 )
-_YEAR, _DAY, _MONTH = r"(?P<year>\d{4})", r"(?P<day>\d\d?)", r"(?P<month>\d\d?)"
+_YEAR, _DAY, _MONTH = r"(?P<year>[12]\d{3})", r"(?P<day>\d\d?)", r"(?P<month>\d\d?)"
 _NAME = r"<(?P<month>\d\d?)>"
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
 _DATES = [
@@ -60,6 +60,7 @@ _PARTS_OF_DAY = {
 _HALVES = {words: half for half, listed in _PARTS_OF_DAY.items() for words in listed.split(", ")}
 # From this hour up to twelve, noon or midnight is still to come.
 _FIRST_HOUR_BEFORE = 5
+_FIRST_WAKING_HOUR = 7
 
 
 def date(text: str, habits: Habits) -> str | None:
@@ -152,4 +153,5 @@ def _is_full_clock(hour: str, minute: str | None, habits: Habits) -> bool:
     """Whether an hour counts from midnight. English and Spanish often leave "p.m." unsaid."""
     if hour[0] == "0" or int(hour) > 12 or habits.language not in ("en", "es"):
         return True
-    return bool(minute) and not habits.has_meridiems and (len(hour) == 2 or habits.has_full_clocks)
+    is_likely = len(hour) == 2 or (int(hour) >= _FIRST_WAKING_HOUR and habits.has_full_clocks)
+    return bool(minute) and not habits.has_meridiems and is_likely
