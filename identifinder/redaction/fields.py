@@ -15,23 +15,30 @@ Path = tuple[str, ...]  # the keys that lead to a value, whatever lists lie betw
 
 TOKEN_LISTS = frozenset(["tokens", "words", "tokenized_text"])
 _TEXTS = frozenset([*TEXT_NAMES, *TOKEN_LISTS, "note", "notes", ""])
-# A field with such a name holds nothing else, whatever its value looks like.
+# A field with such a name holds nothing but its class, whatever its value looks like.
 _TELLING_NAMES = {
     r"(first|last|middle|full|given|family|sur|nick|maiden|patient|customer|contact)_?name|name"
     r"|patient|nombre|apellidos?|vorname|nachname|nom|prénom|nome|sobrenome": classes.PERSON,
     r"(.*_)?(tele)?(phone|mobile|fax|tel)(_?(number|no))?|tel[eé]fon[oe]?": classes.PHONE,
+    r"(.*_)?e_?mail(_?address)?|correo": classes.EMAIL,
     r"((home|street|postal|billing|shipping)_?)?(address|street)(_?(line)?_?\d)?": classes.ADDRESS,
     r"zip(_?code)?|post(al)?_?code|plz": classes.POSTCODE,
     r"city|town|ciudad|ville|cidade": classes.LOCATION,
     r"dob|birth_?(date|day)|date_?of_?birth": classes.DATE,
     r"mrn|ssn|nhs(_?number)?|passport(_?number)?|user_?name|password"
     r"|(patient|customer|member|account|employee)_?(id|number|no)": classes.ID,
+    r"iban": classes.BANK,
+    r"(credit_?)?card_?(number|no)|credit_?card": classes.CARD,
+    r"(.*_)?ip(_?address)?": classes.IP,
+    r"age|edad|alter|idade": classes.AGE,
+    r"(.*_)?(name|subject|title|summary|description|comments?|notes?|text|message|body)"
+    r"|customer|client|contact|author|sender|recipient|speaker|from|to|cc": SEARCHED,
 }
 _MOST_NAMED = 40
 
 
 class Fields:
-    """The user's choice of columns or keys. With none, those with a usual name for text count.
+    """The user's choice of columns or keys. With none, their names and contents decide.
 
     Attributes:
         passed_over: The fields so far that only lose copies of what is hidden elsewhere.
@@ -43,10 +50,16 @@ class Fields:
         self._unmet = set(self.chosen) - {"*"}
         self.is_searched = lru_cache(1 << 12)(self._is_searched)
 
-    def way(self, path: Path, everything: bool = False) -> int:
-        if everything or self.is_searched(path):
-            return _way_by_name(path[-1] if path else "")
-        return COPIES_ONLY
+    def way(self, path: Path, is_searched: bool) -> int:
+        """Unless the user has chosen, a field with a telling name is searched in any case."""
+        told = _way_by_name(path[-1] if path else "")
+        if is_searched:
+            return SEARCHED if told == COPIES_ONLY else told
+        return COPIES_ONLY if self.chosen else told
+
+    def is_whole(self, path: Path) -> bool:
+        """Whether all of a field is a secret. pandas makes floats of such numbers as postcodes."""
+        return self.way(path, self.is_searched(path)) >= 0
 
     def ways(self, names: Sequence[str], prose: Sequence[int] = ()) -> list[int]:
         """For the columns of a table. ``prose`` are those that read like text.
@@ -60,13 +73,11 @@ class Fields:
             for number, name in enumerate(names, 1)
         ]
         if not (self.chosen and any(searched)):
-            named = [bool(name) and plain_name(name) in _TEXTS for name in names]
-            likely = named if any(named) else [place in prose for place in range(len(names))]
+            likely = [plain_name(name) in _TEXTS or n in prose for n, name in enumerate(names)]
             searched = likely if any(likely) else [True] * len(names)
-        ways = []
-        for number, (name, is_searched) in enumerate(zip(names, searched, strict=True), 1):
-            ways.append(_way_by_name(name) if is_searched else COPIES_ONLY)
-            if not is_searched:
+        ways = [self.way((name,), each) for name, each in zip(names, searched, strict=True)]
+        for number, (name, way) in enumerate(zip(names, ways, strict=True), 1):
+            if way == COPIES_ONLY:
                 self.pass_over(name or f"column {number}")
         return ways
 
@@ -114,4 +125,4 @@ def listed(names: Iterable[str]) -> str:
 def _way_by_name(name: str) -> int:
     plain = plain_name(name)
     fitting = (kind for pattern, kind in _TELLING_NAMES.items() if re.fullmatch(pattern, plain))
-    return next(fitting, SEARCHED)
+    return next(fitting, COPIES_ONLY)

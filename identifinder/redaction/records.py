@@ -12,6 +12,9 @@ import numpy as np
 from identifinder.document import Span
 from identifinder.redaction.finding.finder import Secrets
 
+# What opens a word in the tokens of SentencePiece and of GPT-2. WordPiece marks the other pieces.
+_WORD_MARKS = ("▁", "Ġ")
+
 
 class Record(msgspec.Struct, gc=False):
     """A document, a row or a mail. What is hidden in one of its texts is hidden in them all.
@@ -92,10 +95,10 @@ class Moves:
         return start + self._shifts[first], end + self._shifts[max(first, stop)]
 
 
-def spread(text: str, tokens: Sequence[Span], edits: list[Edit]) -> list[str]:
-    """The tokens of a text, each with its share of the stand-ins. None is left empty."""
-    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
-    result = [text[start:end] for start, end in tokens]
+def spread(tokens: Sequence[str], edits: list[Edit]) -> list[str]:
+    """The tokens, each with its share of the stand-ins in ``laid_out``. None is left empty."""
+    starts, ends = zip(*laid_out(tokens)[1], strict=True)
+    result = list(tokens)
     for edit in reversed(edits):
         places = range(bisect_right(ends, edit.start), bisect_left(starts, edit.end))
         words = edit.stand_in.split()
@@ -106,13 +109,25 @@ def spread(text: str, tokens: Sequence[Span], edits: list[Edit]) -> list[str]:
             else:
                 stop = None if place == places[-1] else number + 1
                 part = " ".join(words[number:stop]) or words[-1]
-            token, origin = result[place], starts[place]
+            token, origin = result[place], ends[place] - len(tokens[place])
             result[place] = token[: start - origin] + part + token[end - origin :]
     return result
 
 
 def laid_out(tokens: Sequence[str]) -> tuple[str, list[Span]]:
-    """The tokens as one text, and where each is in it."""
-    starts = accumulate((len(token) + 1 for token in tokens), initial=0)
-    spans = [(start, start + len(token)) for start, token in zip(starts, tokens, strict=False)]
-    return " ".join(tokens), spans
+    """The tokens as one text, and where each is in it. The pieces of a word lose their marks."""
+    if len(tokens) == 1:
+        return tokens[0], [(0, len(tokens[0]))]
+    marks_words = any(token.startswith(_WORD_MARKS) for token in tokens)
+    pieces, spans, end = [], [], 0
+    for token in tokens:
+        if marks_words:
+            is_word = token.startswith(_WORD_MARKS)
+            piece = token[is_word:]
+        else:
+            is_word = not (token.startswith("##") and token[2:].isalnum())
+            piece = token if is_word else token[2:]
+        pieces.append(" " * (is_word and bool(pieces)) + piece)
+        end += len(pieces[-1])
+        spans.append((end - len(piece), end))
+    return "".join(pieces), spans

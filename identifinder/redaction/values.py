@@ -41,19 +41,21 @@ class Nested:
         self._bases: list[int] = []  # the texts that a span could point into
         self._around: list[dict[Any, Any]] = []
         self._keys: list[tuple[dict[Any, Any], int]] = []
+        self._tuples: list[Slot] = []  # lists for now, so that they can change
         self._leaves: dict[tuple[Path, bool], list[Slot]] = defaultdict(list)
         self._walk(self._root, 0, (), in_span=False)
         everything = needs_text and not (self.has_choice or fields.chosen)
         for (path, in_span), slots in self._leaves.items():
             # What seems a span's quote may be a segment of a transcript, so it is searched too.
-            way = fields.way(path, everything and not in_span)
+            is_text = fields.is_searched(path) or (everything and not in_span)
+            way = fields.way(path, is_text) if is_text or not in_span else COPIES_ONLY
             if way == COPIES_ONLY and not in_span:
                 fields.pass_over(".".join(path))
             together = way == COPIES_ONLY or not TOKEN_LISTS.isdisjoint(path)
             for group in [slots] if together else ([slot] for slot in slots):
-                if way != COPIES_ONLY and not in_span and len(group) == 1:
+                if is_text and not in_span and len(group) == 1:
                     self._bases.append(len(self.texts))
-                self._add(" ".join(_strings(group)), way, group)
+                self._add(laid_out(_strings(group))[0], way, group)
 
     @property
     def value(self) -> Any:
@@ -62,14 +64,23 @@ class Nested:
     def restored(self, redacted: Redacted, first: int = 0) -> Any:
         """``first`` is the place of this value's texts among those of its record."""
         texts = redacted.texts[first : first + len(self.texts)]
-        if texts == self.texts:
-            return self.value
+        keys = [(mapping, texts[start : start + len(mapping)]) for mapping, start in self._keys]
+        if texts != self.texts:
+            self._put_back(texts, redacted, first)
+        for container, key in reversed(self._tuples):
+            container[key] = tuple(container[key])
+        for mapping, names in keys:
+            if names != list(map(str, mapping)):
+                _rename(mapping, names)
+        return self.value
+
+    def _put_back(self, texts: list[str], redacted: Redacted, first: int) -> None:
         moved = list(self._moved(redacted, first)) if self._annotations else []
         for number, slots in enumerate(self._slots):
             if slots and texts[number] != self.texts[number]:
                 old, new = _strings(slots), texts[number : number + 1]
                 if len(slots) > 1:
-                    new = spread(*laid_out(old), redacted.edits(first + number))
+                    new = spread(old, redacted.edits(first + number))
                 for (container, key), before, after in zip(slots, old, new, strict=True):
                     container[key] = container[key] if before == after else after
         for holder, changed in moved:
@@ -77,10 +88,6 @@ class Nested:
                 holder[key] = value
         if moved and isinstance(self.value, dict):
             join_tokens(self.value)
-        for mapping, start in self._keys:
-            if (keys := texts[start : start + len(mapping)]) != list(map(str, mapping)):
-                _rename(mapping, keys)
-        return self.value
 
     def _add(self, text: str, way: int, slots: list[Slot]) -> None:
         self.texts.append(text)
@@ -94,14 +101,19 @@ class Nested:
         if isinstance(value, dict):
             self._walk_mapping(value, path, in_span)
         elif isinstance(value, list | tuple):
+            self._tuples += [(container, key)] * isinstance(value, tuple)
             value = container[key] = list(value)
             is_span = isinstance(key, int) and self._note(value, path)
             for index in range(2 * is_span, len(value)):
                 self._walk(value, index, path, in_span or is_span)
-        elif isinstance(value, str) or (
-            type(value) is int
-            and not in_span
-            and (isinstance(key, str) or value >= _LEAST_LISTED_NUMBER)
+        elif (
+            isinstance(value, str)
+            or (
+                type(value) is int
+                and not in_span
+                and (isinstance(key, str) or value >= _LEAST_LISTED_NUMBER)
+            )
+            or (type(value) is float and self._fields.is_whole(path))
         ):
             self._leaves[path, in_span].append((container, key))
 

@@ -77,7 +77,7 @@ TABLE = f"last_name,phone,ward,remark\nhope,4417,Sandoval wing,{NOTE}\n"
 @pytest.mark.parametrize(
     ("options", "row"),
     [
-        ([], f"hope,4417,[PERSON] wing,{HIDDEN}"),
+        ([], f"[PERSON],[PHONE],[PERSON] wing,{HIDDEN}"),
         (["--text-column", "remark"], f"hope,4417,[PERSON] wing,{HIDDEN}"),
         (["--columns", "1,Phone"], f"[PERSON],[PHONE],Sandoval wing,{NOTE}"),
         (["--columns", "*"], f"[PERSON],[PHONE],[PERSON] wing,{HIDDEN}"),
@@ -85,6 +85,14 @@ TABLE = f"last_name,phone,ward,remark\nhope,4417,Sandoval wing,{NOTE}\n"
 )
 def test_columns_are_chosen(redact, options, row):
     assert redact("a.csv", TABLE, *options)[0].splitlines()[1] == row
+
+
+def test_with_no_choice_telling_and_nameless_fields_are_searched(redact):
+    table = "id,Email,Age,subject,notes\n7,none,{},Dr. Maria Sandoval,fine\n"
+    assert redact("a.csv", table.format(93))[0].endswith("7,[EMAIL],[AGE],Dr. [PERSON],fine\n")
+    assert ",89," in redact("a.csv", table.format(89))[0]
+    rows = "a@b.org,it is all very well\nc@d.org,and so is this one\n"
+    assert redact("a.csv", rows)[0].count("[EMAIL]") == 2
 
 
 def test_a_slip_in_a_name_is_refused(redact, tmp_path):
@@ -112,6 +120,18 @@ def test_a_ragged_row_is_searched_in_full(redact):
         ({"segments": [{"start": 0, "end": n, "text": NOTE} for n in (9, len(NOTE) + 1)]}, None),
         ({"text": "fine", "segments": [{"start": 0, "end": len(NOTE), "text": NOTE}]}, None),
         ({"text": "MRN 4471", "n": 4471, "m": 3}, {"text": "MRN [ID]", "n": "[ID]", "m": 3}),
+        (
+            {"text": "fine", "zip": 2139.0, "p": 0.5},
+            {"text": "fine", "zip": "[POSTCODE]", "p": 0.5},
+        ),
+        (
+            {"text": "fine", "who": {"name": "hope", "age": 93.0}},
+            {"text": "fine", "who": {"name": "[PERSON]", "age": "[AGE]"}},
+        ),
+        (
+            {"tokens": ["MRN", "44", "##71", "##"], "words": ["▁MRN", "▁4", "472", "▁is"]},
+            {"tokens": ["MRN", "[ID]", "##[ID]", "##"], "words": ["▁MRN", "▁[ID]", "[ID]", "▁is"]},
+        ),
         (
             {"text": NOTE, "label": [[10, 18, "PER"], [19, 25, "V"]]},
             {"text": HIDDEN, "label": [[4, 12, "PER"], [13, 19, "V"]]},
@@ -153,6 +173,11 @@ def test_to_jsonl_has_the_text_under_text(redact):
         "entities": [{"start": 4, "end": 12, "label": "PERSON", "text": "[PERSON]"}],
         "by": "[PERSON]",
     }
+
+
+def test_as_another_kind_of_table_a_row_is_a_document(redact):
+    output, _ = redact("a.csv", f"id,body,by\n7,{NOTE},Maria\n", "--to", "tsv")
+    assert output.splitlines() == ["id\ttext\tby", f"7\t{HIDDEN}\t[PERSON]"]
 
 
 def test_a_labelled_file_keeps_its_labels(redact):
@@ -201,6 +226,7 @@ def test_a_folder_stays_a_folder(redact, tmp_path):
         "rows.jsonl": lines({"text": NOTE}),
         "photo.png": "\x89PNG\r\n\x1a\n" + "\0\1\2" * 99,
         "a.pubtator": f"1|t|{NOTE}\n1|a|fine\n",
+        "tokens.csv": "word,tag\nMaria,B-PER\nleft,O\n",
     }
     for name, content in files.items():
         (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -229,7 +255,7 @@ def test_a_failed_run_leaves_no_folder(redact, tmp_path):
     [
         ("a.pubtator", f"1|t|{NOTE}\n1|a|fine\n", [], "no copy of a hidden text is left"),
         ("a.csv", "word,tag\nMaria,B-PER\nleft,O\n", [], "a token or a span in each row"),
-        ("a.txt", NOTE, ["-o", "b.csv"], "this text file cannot be written as csv"),
+        ("a.txt", NOTE, ["-o", "b.html"], "this text file cannot be written as html"),
         ("a.txt", NOTE, ["-o", "a.txt"], "overwrite"),
         ("a.txt", NOTE, ["--key", "none.key"], "none.key"),
     ],
@@ -263,7 +289,8 @@ def test_parquet_keeps_its_types_and_empties_what_cannot_hold_a_stand_in(redact,
     arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     columns = {
         "text": ["MRN 4471, born 1931-09-17", None],
-        "mrn": [4471, 4471],
+        "n": [4471, 4471],
+        "map": arrow.array([[("4471", 1)], [("b", 2)]], arrow.map_(arrow.string(), arrow.int8())),
         "born": [datetime.date(1931, 9, 17)] * 2,
         "ward": arrow.array(["4471", "b"]).dictionary_encode(),
         "at": arrow.array([1, 2], arrow.timestamp("ns")),
@@ -274,7 +301,8 @@ def test_parquet_keeps_its_types_and_empties_what_cannot_hold_a_stand_in(redact,
     assert redacted.schema == table.schema and redacted["at"] == table["at"]
     assert redacted.drop_columns("at").to_pydict() == {
         "text": ["MRN [ID], born [DATE]", None],
-        "mrn": [None, 4471],
+        "n": [None, 4471],
+        "map": [[("[ID]", 1)], [("b", 2)]],
         "born": [None, datetime.date(1931, 9, 17)],
         "ward": ["[ID]", "b"],
     }

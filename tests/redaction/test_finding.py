@@ -36,11 +36,21 @@ It is {S-M-I-T-H|PERSON}, on {five five five, one two three four|ID}, at {40.712
 Patient name: {hope williams|PERSON}
 Seen {3/5|DATE}, admitted {12/25/19-1/2/20|DATE}, back on the {14th|DATE}; user={jdoe|ID}
 the last 4 digits are {4432|CARD}, and i am in {p.o. box 149|ADDRESS}
+omg poor {emily|PERSON}, it was signed by {Young|PERSON}, {Grace|PERSON} RN
+> To: {young hope|PERSON} <{a@b.org|EMAIL}>, "{long, art|PERSON}" <{c@d.org|EMAIL}>
 Hey {Will|PERSON}, I will call. Thanks, {Ngozi|PERSON}
 {Maria Sandoval|PERSON} left. We saved {sandoval|PERSON}_notes and {mariasandoval|PERSON}.
 {Maria Sandoval|PERSON} signed as {SANDÓVAL|PERSON} and {Sand&oacute;val|PERSON}.
 ask {okonkwo|PERSON} at {okonkwo@example.com|EMAIL}
 Ms. {Parkinson|PERSON} has Parkinson's disease.
+{Maria Sandoval|PERSON} left\\n{Sandoval|PERSON}; see {msandoval|PERSON} and {oldMariaNotes|PERSON}
+Ring {202-555-0143|PHONE}, saved as x{12025550143}, or ( {202 ) 555 - 0177|PHONE} .
+Mail {rq77 @ mail.example|EMAIL} or {rq (at) example.com|EMAIL}, from /home/{xgarza|ID}/.ssh
+[10:02] {wolf_k|PERSON}: it is at lat={51.5074|LOCATION}&lon=-{0.1278|LOCATION}
+{12/3/21, 10:02 PM|DATE} - {Dawn|PERSON}: I'm {Will|PERSON}, spelled {W I L L|PERSON}
+He left {Portland}, {OR|LOCATION} on {07JAN2020|DATE}. Or so says his wife, {94|AGE}, today.
+She was born {12 Sep 31|DATE}.
+Address: {Calle Rivadavia 12, 4 izq|ADDRESS}
 She is {92|AGE} years old, weighs 92 kg, and has a pressure of 140/92.
 """.strip().splitlines()
 
@@ -51,6 +61,7 @@ BP 120/80, HR 72, Temp 101 F, WBC 12,500, pain 8/10, strength 5/5, O2 sat 91%, 2
 Glasgow Coma Scale 14, Wells score 3, CHA2DS2-VASc 4, CA-125 35, ICD-10 E11.9, COVID-19 negative.
 I paid $1,250.00 for 3 items yesterday, version 2.10.3, at 10:30 am, for three weeks.
 Platelets 150000/uL, glucose 110. He is on 1/2 tablet, on the 3rd floor.
+10:02:11 ERROR: go home at 10:30 tomorrow: it is granted, from 100 - 250 mg.
 It is 2 blocks down the road. In that case 120 people may march, so reset your password today.
 """.strip().splitlines()
 

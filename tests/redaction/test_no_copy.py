@@ -71,7 +71,10 @@ def as_jsonl(note, path):
             {"start": s, "end": e, "label": "X", "text": note.text[s:e]} for s, e in note.spans
         ],
         "tokens": [{"text": note.text[s:e], "start": s, "end": e} for s, e in words],
-        "meta": {note.copy: [1.5, None, note.copy.split()]},
+        "meta": {
+            note.copy: [1.5, None, note.copy.split()],
+            "log": json.dumps(f"\n{note.copy}", ensure_ascii=False),
+        },
     }
     path.write_text(json.dumps(row))
 
@@ -198,7 +201,7 @@ def test_in_the_inputs_format(styled, tmp_path_factory, suffix, parts):
     note.check_no_copy(everything)
 
 
-@pytest.mark.parametrize("to", sorted(WRITERS.keys() - {"csv", "tsv"}))
+@pytest.mark.parametrize("to", sorted(WRITERS))
 @settings(max_examples=3, phases=[Phase.generate])
 @given(parts=notes)
 def test_in_another_format(styled, tmp_path_factory, to, parts):
@@ -212,10 +215,11 @@ def test_in_another_format(styled, tmp_path_factory, to, parts):
         pytest.skip(str(error))
     files = [path for path in (folder / "out", *folder.glob("out/*")) if path.is_file()]
     note.check_no_copy("".join(path.name + path.read_text("utf-8", "replace") for path in files))
-    if to != "html":
+    if to == "html":
+        text = html.unescape(re.sub("<[^>]*>", "", (folder / "out").read_text("utf-8")))
+    else:
         (document,) = identifinder.read(folder / "out", format=to)
         note.check_no_copy(repr(document.to_dict()))
-        assert re.fullmatch(
-            ".+".join(re.escape("".join(each.split())) for each in note.kept),
-            "".join(document.text.split()),
-        )
+        text = document.text
+    kept = ".+".join(re.escape("".join(each.split())) for each in note.kept)
+    assert (re.search if to == "html" else re.fullmatch)(kept, "".join(text.split()))

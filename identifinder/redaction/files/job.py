@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from identifinder.errors import warn
+from identifinder.errors import InputError, warn
 from identifinder.formats.io.findings import Findings
 from identifinder.formats.mail.messages import ATTACHMENT
 from identifinder.redaction.fields import Fields, listed
@@ -18,6 +18,10 @@ Pieces = Iterator[str | bytes]  # of an output file
 
 _MOST_ATTACHMENTS = 50
 _RECORD_SIZE = 200  # what one costs beside its characters
+
+
+class FormatError(InputError):
+    """A file that can be read, but not written again with the promise that no copy is left."""
 
 
 class Notes(Findings):

@@ -93,7 +93,11 @@ def _checked(source: Source, results: Iterator[Redacted]) -> Iterator[Any]:
 def _plan(fields: Fields, keys: tuple[str, ...], kinds: tuple[type, ...]) -> Plan | None:
     if dict in kinds or list in kinds or not any([fields.is_searched((key,)) for key in keys]):  # noqa: C419
         return None
-    written = [key for key, kind in zip(keys, kinds, strict=True) if kind in (str, int)]
+    written = [
+        key
+        for key, kind in zip(keys, kinds, strict=True)
+        if kind in (str, int) or (kind is float and fields.is_whole((key,)))
+    ]
     return written, Nested(dict.fromkeys(written, ""), fields, needs_text=False).ways
 
 

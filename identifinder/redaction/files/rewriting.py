@@ -13,6 +13,7 @@ from identifinder import formats
 from identifinder.document import Document
 from identifinder.errors import InputError, warn
 from identifinder.formats import registry
+from identifinder.formats.columns.entity_table import table_rows
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.inputs import read_file
 from identifinder.formats.io.output import Output
@@ -22,7 +23,7 @@ from identifinder.formats.io.settings import ReadSettings, WriteSettings
 from identifinder.formats.io.source import Source
 from identifinder.redaction.documents import as_document, as_record
 from identifinder.redaction.fields import Fields
-from identifinder.redaction.files.job import Job, Pieces
+from identifinder.redaction.files.job import FormatError, Job, Pieces
 from identifinder.redaction.files.mail import redacted_mails
 from identifinder.redaction.records import Record
 from identifinder.redaction.redactor import Redactor
@@ -42,17 +43,14 @@ _IN_PLACE = {
 }
 # Those whose writer makes the file anew from the redacted documents.
 _REBUILT = ("conll", "sgml", "eml", "mbox", "docbin")
+_TABLES = ("csv", "tsv")
 # Those that the output's name can ask for, whatever the input is.
-_CONVERTIBLE = ("text", "jsonl", "parquet", "xlsx")
+_CONVERTIBLE = ("text", "jsonl", "parquet", "xlsx", *_TABLES)
 _MAIL = ("eml", "mbox")
 # Those of which two files, one after the other, are one.
 _JOINABLE = ("text", "jsonl", "mbox", "conll", "sgml")
 
 Reader = Callable[[Source, Content], Iterator[Document]]
-
-
-class FormatError(InputError):
-    """A file that can be read, but not written again with the promise that no copy is left."""
 
 
 def redact_files(
@@ -126,9 +124,9 @@ def _without_annotations(job: Job, file: InputFile) -> InputFile:
 
 
 def _keeps_format(to: str, files: list[InputFile]) -> bool:
-    """Whether ``to`` only names what the input is. As CSV, ``tag`` would write a list of names."""
+    """Whether ``to`` may only name what the input is."""
     named = {registry.READ_SUFFIXES.get(suffix_of(file.path)) for file in files}
-    return to in ("csv", "tsv") or (to in ("parquet", "xlsx") and named == {to})
+    return (to in _TABLES and named <= {to, None}) or (to in ("parquet", "xlsx") and named == {to})
 
 
 def _pieces(job: Job, file: InputFile, settings: ReadSettings, wanted: str, joined: bool) -> Pieces:
@@ -137,7 +135,7 @@ def _pieces(job: Job, file: InputFile, settings: ReadSettings, wanted: str, join
     def rewrite(read: Reader, source: Source, content: Content) -> Pieces:
         format = "jsonl" if registry.READERS[source.format].is_record else source.format
         module = _IN_PLACE.get(format)
-        target = format if not wanted or module == _IN_PLACE.get(wanted, "") else wanted
+        target = wanted or format
         if joined and target not in _JOINABLE:
             raise InputError(f"several {target} files need a folder: name it with -o")
         if target == format and module:
@@ -171,9 +169,21 @@ def _rendered(job: Job, documents: Iterable[Document], format: str) -> Pieces:
     documents = _documents(job, documents, format)
     if format == "text":
         return (each.text + "\n" * (not each.text.endswith("\n")) for each in documents)
+    if format in _TABLES:
+        return (table_rows([row], format) for row in _rows(documents))
     writer = registry.module(registry.WRITERS[format].writer)
     pieces: Pieces = writer.render(documents, Output(format, WriteSettings(), job.notes))
     return pieces
+
+
+def _rows(documents: Iterable[Document]) -> Iterator[list[object]]:
+    """One for each document, where ``tag`` has one for each name. The first gives the columns."""
+    keys: list[str] = []
+    for number, document in enumerate(documents):
+        if not number:
+            keys = list(document.fields)
+            yield ["id", "text", *keys]
+        yield [document.id, document.text, *map(document.fields.get, keys)]
 
 
 def _write(job: Job, stream: IO[bytes], pieces: Pieces) -> None:
@@ -190,7 +200,7 @@ def _convert(
         for file in files
         for document in read_file(file, Source(file.name, settings, job.notes))
     )
-    if to == "text":
+    if to in ("text", *_TABLES):
         with open_output(output) as stream:
             _write(job, stream, _rendered(job, documents, to))
     else:

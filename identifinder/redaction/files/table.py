@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Iterator, Sequence
 
-from identifinder.errors import InputError
 from identifinder.formats.columns import token_table
 from identifinder.formats.columns.layout import usual_width
 from identifinder.formats.columns.table_shape import (
@@ -17,7 +16,7 @@ from identifinder.formats.io import limits
 from identifinder.formats.io.content import Content
 from identifinder.formats.io.source import Source
 from identifinder.formats.records.json_fields import is_whole, span_keys
-from identifinder.redaction.files.job import Job, Pieces
+from identifinder.redaction.files.job import FormatError, Job, Pieces
 from identifinder.redaction.finding.finder import COPIES_ONLY, SEARCHED
 from identifinder.redaction.records import Record
 
@@ -40,7 +39,7 @@ def column_ways(job: Job, source: Source, shape: Shape) -> list[int]:
         is_whole(cell) for row in shape.sample for cell in row[names.index(str(keys[0])) :][:1]
     )
     if has_spans or token_table.find_layout(source, shape, None, None, None):
-        raise InputError(
+        raise FormatError(
             "a table with a token or a span in each row cannot be redacted in place: "
             "use --to jsonl or --to conll"
         )

@@ -383,8 +383,10 @@ def _belongs(words: Words, claims: Claims, word: int) -> bool:
 
 @inlined
 def _is_door_letter(words: Words, word: int) -> bool:
+    """As what ends "4 B" or "4 izq"."""
     ends = words.gaps[word + 1] != SPACE or has(words, word + 1, role.DIGITS | role.CAPITAL)
-    return length(words, word) == 1 and has(words, word - 1, role.DIGITS | role.ORDINAL) and ends
+    is_short = length(words, word) == 1 or has(words, word, role.ADDRESS_FILLER)
+    return is_short and ends and has(words, word - 1, _OF_A_DOOR & ~role.ALL_CAPITALS)
 
 
 @inlined

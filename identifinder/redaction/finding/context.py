@@ -35,7 +35,8 @@ from identifinder.redaction.finding.words import (
 )
 
 _INSTITUTION = role.INSTITUTION | role.VAGUE_INSTITUTION
-_SIGNS = role.CAPITAL | role.MONTH | role.SPELLED_NUMBER | role.AND | _INSTITUTION | NAME_CUES
+_SIGNS = role.CAPITAL | role.PERSONAL | role.MONTH | role.SPELLED_NUMBER | role.AND
+_SIGNS |= _INSTITUTION | NAME_CUES
 _FEWEST_SPELLED = 5
 
 
@@ -58,7 +59,13 @@ def claim_by_context(words: Words, claims: Claims) -> None:
             continue
         elif has(words, word, role.SPELLED_NUMBER) or is_initial(words, word):
             _claim_spelled_out(words, claims, word)
-        elif has(words, word, role.CAPITAL) and not has(words, word, NOT_IN_NAME):
+        elif _is_state(words, claims, word):
+            claim(claims, words, word, word + 1, LOCATION, LOCATION)
+        elif has(words, word, NOT_IN_NAME):
+            continue
+        elif _is_personal(words, claims, word):
+            claim_name(words, claims, word, word + 1, PERSON, PERSON)
+        elif has(words, word, role.CAPITAL):
             _claim_capitalised(words, claims, word)
 
 
@@ -103,8 +110,30 @@ def _may_open_name(words: Words, word: int, sure: bool) -> bool:
 
 
 @inlined
+def _is_personal(words: Words, claims: Claims, word: int) -> bool:
+    """A word that the lexicon knows for a name, or the second in "Young, Grace RN"."""
+    is_known = has(words, word, role.PERSONAL) and length(words, word) > 2
+    is_known &= words.gaps[word] != 0 and words.gaps[word + 1] != 0
+    is_given = claims.kinds[word - 1] == PERSON and claims.kinds[word - 2] != PERSON
+    is_given &= words.gaps[word] == COMMA | SPACE and not has(words, word - 2, role.GREETING)
+    goes_on = words.gaps[word + 1] in (SPACE, APOSTROPHE) and not has(
+        words, word + 1, role.CAPITAL | role.DIGITS
+    )
+    is_given &= has(words, word, role.CAPITAL) and length(words, word) > 2 and not goes_on
+    return (is_known or is_given) and not is_term(words, word, word + 1)
+
+
+@inlined
+def _is_state(words: Words, claims: Claims, word: int) -> bool:
+    """As in "Portland, OR"."""
+    follows = claims.kinds[word - 1] == LOCATION and words.gaps[word] == COMMA | SPACE
+    stands_out = has(words, word, role.ALL_CAPITALS) and not has(words, word - 1, role.ALL_CAPITALS)
+    return follows and stands_out and length(words, word) == 2 and words.gaps[word + 1] != 0
+
+
+@inlined
 def _claim_capitalised(words: Words, claims: Claims, word: int) -> None:
-    """A place of work or of care, or a word that the lexicon lacks where no sentence starts."""
+    """A place of work or of care, a speaker's own name, or a word that the lexicon lacks."""
     gap, following = words.gaps[word], words.gaps[word + 1]
     if gap == 0 or following == 0 or has(words, word, role.ALL_CAPITALS):
         return
@@ -114,9 +143,10 @@ def _claim_capitalised(words: Words, claims: Claims, word: int) -> None:
     alone = following & (LINE | NEW_TEXT) != 0 and not following & (COLON | STOP)
     leads = following == SPACE and has(words, word + 1, role.CAPITAL)
     is_name = has(words, word, role.STRANGE) and length(words, word) > 2
-    if (is_place or (is_name and (inside or alone or leads))) and not is_term(
-        words, word, word + 1
-    ):
+    is_name &= inside or alone or leads
+    is_own = has(words, word - 2, role.INTRODUCER) and has(words, word - 1, role.INTRODUCING)
+    is_name |= is_own and gap == SPACE and words.gaps[word - 1] in (SPACE, APOSTROPHE)
+    if (is_place or is_name) and not is_term(words, word, word + 1):
         kind = ORGANIZATION if is_place else PERSON
         claim_name(words, claims, word, word + 1, kind, kind)
 
@@ -160,7 +190,7 @@ def _claim_spelled_out(words: Words, claims: Claims, first: int) -> None:
     """As a transcript has "five five five, one two" and "S-M-I-T-H"."""
     stop = first + 1
     if is_initial(words, first):
-        while is_initial(words, stop) and words.gaps[stop] == HYPHEN:
+        while is_initial(words, stop) and words.gaps[stop] in (HYPHEN, SPACE):
             stop += 1
         if stop - first >= _FEWEST_SPELLED - 1:
             claim(claims, words, first, stop, PERSON, PERSON)

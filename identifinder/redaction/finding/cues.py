@@ -3,7 +3,17 @@
 import re
 
 from identifinder.mentions.spelling import word_set
-from identifinder.redaction.finding.classes import AGE, BANK, CARD, ID, PHONE, POSTCODE
+from identifinder.redaction.finding import vocabulary as role
+from identifinder.redaction.finding.classes import (
+    AGE,
+    BANK,
+    CARD,
+    ID,
+    LOCATION,
+    PERSON,
+    PHONE,
+    POSTCODE,
+)
 from identifinder.redaction.finding.shapes import DASH, SHAPE, TERM, YEAR, Found, is_measured
 
 _FILLER = (
@@ -27,21 +37,36 @@ _SURE_CUES = word_set("id mrn pin cvv cvc otp ticket badge ending digits ext ext
 _KINDS = {
     **dict.fromkeys(["card", "ending", "digits", "cvv", "cvc", "tarjeta"], CARD),
     **dict.fromkeys(["routing", "sort", "bic", "swift", "cuenta", "konto"], BANK),
+    **dict.fromkeys(["lat", "latitude", "lon", "lng", "longitude"], LOCATION),
 }
 
 _SECRET = re.compile(
     r"""(?i:[ ]?(?:name|id))?(?P<filler>[ ]?[:=][ ]?|[ ](?:is|es|ist|est)[ :]+|[ ])["'“]?"""
     r"""(?P<value>[^\s\0"”]{2,200}[^\s\0"'”.,;)])"""
 )
+_HOME_FOLDER = re.compile(r"(?i)[/\\](?:home|users)[/\\]+(\w[\w.-]*\w)")
+_SPEAKER = re.compile(
+    r"[\[(]?[\d/.,: T-]{4,24}(?:\s?[AaPp][Mm])?[\])]?(?: -)? "
+    r"(<)?(?P<name>[^\W\d][\w.'-]{1,30}(?: [A-Z][\w'-]{0,30}){0,2})(?(1)>|: )"
+)
+_NO_SPEAKER = word_set(
+    "agent customer client user assistant bot system support caller me you note info debug warn"
+    " warning error fatal trace notice"
+)
+_MAIL_HEADER = re.compile(r"(?i)[> ]*(?:from|to|b?cc|sender|reply-to|von|an|de|para|à) ?:")
+_DISPLAY_NAME = re.compile(r'[:>][,;]? *"?(?P<name>\w[^<>":@]{0,60}?)"? ?<[^\s<>]{1,65}\Z')
+_LONGEST_STAMP, _LONGEST_HEADER = 24, 1000
 
 _OLD = r"(?:\d+|ninety(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?|noventa(?: y \w+)?)"
 _AGE_AND_UNIT = re.compile(
     rf"(?i)({_OLD})(?:[ -]?(?:(?:years?|yrs?)[ .-]*(?:old|of age)|y[/.]?o\b|años|anos|ans\b"
-    r"|jahre alt|jährig)|(?:th|st|nd|rd) birthday|(?-i: ?M|(?<=9[0-5]) ?F)\b)"
+    r"|jahre\b|jährig)|(?:th|st|nd|rd) birthday|(?-i: ?M|(?<=9[0-5]) ?F)\b)"
 )
+_SOMEONE = "|".join([*role.WORDS[role.PERSON_CUE].split(), "man", "woman", "male", "female"])
 _BEFORE_AGE = re.compile(
-    r"(?i)\b(?:aged?|age (?:of|is)|edad|alter|âge|idade|turn(?:ed|s|ing)|(?:s?he|I|who|patient)"
-    r"(?: is| was| am|['’][sm])(?: now)?|in (?:his|her|their))[\s:=]+\Z|(?-i:[A-Z][a-z]+), \Z"
+    rf"(?i)\b(?:aged?|age (?:of|is)|edad|alter|âge|idade|turn(?:ed|s|ing)|(?:s?he|I|who|{_SOMEONE})"
+    r"(?: is| was| am|['’][sm])(?: now)?|in (?:his|her|their))[\s:=]+\Z"
+    rf"|\b(?:(?-i:[A-Z][a-z]+)|{_SOMEONE}), \Z"
 )
 _AGE = re.compile(rf"(?i)(?:nineties|{_OLD})(?=s?\b)(?![.,/]\d)")
 
@@ -75,10 +100,12 @@ def postcode(text: str, start: int, end: int) -> Found | None:
 
 def secret(text: str, start: int, end: int) -> Found | None:
     """A password or a user's name: after a colon anything, and otherwise no plain word."""
-    match = _SECRET.match(text, end)
-    if match is None:
+    if (cue := text[start:end].lower()) in ("home", "users"):
+        folder = _HOME_FOLDER.match(text, max(start - 1, 0))
+        return folder and (*folder.span(1), ID)
+    if not (match := _SECRET.match(text, end)):
         return None
-    value, cue = match["value"], text[start:end].lower()
+    value = match["value"]
     word = re.sub(r"[-'’/]|[?!:]+$", "", value)
     is_plain = word.isalpha() and (word.islower() or word.istitle())
     # "user:" also opens a turn of a dialogue.
@@ -86,11 +113,32 @@ def secret(text: str, start: int, end: int) -> Found | None:
     return (*match.span("value"), _KINDS.get(cue, ID)) if is_announced or not is_plain else None
 
 
+def speaker(text: str, start: int, end: int) -> Found | None:
+    """In a chat's log, after the time that opens a line. Called for the minutes."""
+    match = _SPEAKER.match(text, _line_start(text, start, _LONGEST_STAMP))
+    is_someone = match and match["name"].lower() not in _NO_SPEAKER
+    return (*match.span("name"), PERSON) if match and is_someone else None
+
+
+def display_name(text: str, start: int, end: int) -> Found | None:
+    """In a mail's header, whatever stands before an address in angle brackets."""
+    line = _line_start(text, start, _LONGEST_HEADER)
+    match = _MAIL_HEADER.match(text, line) and _DISPLAY_NAME.search(text, line, start)
+    return match and (*match.span("name"), PERSON)
+
+
+def _line_start(text: str, place: int, reach: int) -> int:
+    """Or the end of the text, if the line starts further back."""
+    first = max(place - reach, 0)
+    start = max(text.rfind("\n", first, place), text.rfind("\0", first, place)) + 1
+    return start if start >= first else len(text)
+
+
 def age(text: str, start: int, end: int) -> Found | None:
     """Called for numbers from 90 up."""
     if match := _AGE_AND_UNIT.match(text, start):
         return *match.span(1), AGE
-    cue = _BEFORE_AGE.search(text, max(start - 20, 0), start)
+    cue = _BEFORE_AGE.search(text, max(start - 25, 0), start)
     match = _AGE.match(text, start)
     if not (cue and match) or is_measured(text, match.end()):
         return None

@@ -81,6 +81,10 @@ def _stop(words: Words, month: int) -> int:
     for _ in range(2):
         word = stop + (has(words, stop, role.PARTICLE) and words.gaps[stop] == SPACE)
         short_year = length(words, word) == 2 and words.gaps[word] & (APOSTROPHE | HYPHEN | SLASH)
+        follows_day = word == month + 1 and 1 <= value(words, month - 1) <= 31 < value(words, word)
+        short_year = short_year or (
+            follows_day and length(words, word) == 2 and not is_measure(words, word)
+        )
         is_number = _is_day_or_year(words, word) or (short_year and has(words, word, role.DIGITS))
         new_sentence = words.gaps[word] & STOP and (stop > month + 1 or length(words, month) > 4)
         if not is_number or new_sentence or not after(words, word, _INSIDE):

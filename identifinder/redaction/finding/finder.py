@@ -1,5 +1,6 @@
 """All the ways of finding a secret, run over a batch of records."""
 
+import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from itertools import chain
@@ -38,6 +39,7 @@ SEARCHED, COPIES_ONLY = -1, -2
 
 _KINDS = {"person": classes.PERSON, "organisation": classes.ORGANIZATION}
 _PLACES = ("LOC", "GPE", "LOCATION", "PLACE")
+_OLD_AGE = re.compile(r"(?:9|1\d)\d(?!\d)")
 
 
 class Secrets(NamedTuple):
@@ -175,7 +177,8 @@ def _rows(spans: Sequence[tuple[int, int, int]]) -> Indices:
 def _whole_texts(texts: Sequence[str], ways: Array, offsets: Indices) -> Indices:
     spans = []
     for place in np.flatnonzero(ways >= 0).tolist():
-        if content := texts[place].strip():
+        content = texts[place].strip()
+        if content and (ways[place] != classes.AGE or _OLD_AGE.match(content)):
             start = offsets[place] + texts[place].index(content)
             spans.append((start, start + len(content), ways[place]))
     return _rows(spans)

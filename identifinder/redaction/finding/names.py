@@ -15,6 +15,7 @@ from identifinder.redaction.finding.words import (
     HYPHEN,
     KIND,
     LABEL,
+    LINE,
     SPACE,
     START,
     STOP,
@@ -96,10 +97,12 @@ def has_stop(words: Words, word: int) -> bool:
 
 @inlined
 def _is_stray(words: Words, word: int) -> bool:
-    """Whether the last word of a name is rather the "MRN" or the "She" that follows it."""
+    """Whether the last word of a name is rather a "MRN", "She" or "City:" that follows it."""
+    if words.gaps[word] & LINE and words.gaps[word + 1] & COLON:
+        return not has(words, word, role.PROPER | role.STRANGE)
     if has(words, word, role.FUNCTION) and length(words, word) > 1:
         return bool(words.gaps[word] == STOP | SPACE and is_initial(words, word - 1))
-    return has(words, word, _FIELD) and has(words, word, role.NO_NAME)
+    return has(words, word, _FIELD | role.DATE_CUE) and has(words, word, role.NO_NAME)
 
 
 @inlined

@@ -18,6 +18,7 @@ from identifinder.redaction.finding.words import (
     JOINERS,
     NEW_TEXT,
     PADDING,
+    SPACE,
     STOP,
     Words,
     after,
@@ -27,14 +28,16 @@ from identifinder.redaction.finding.words import (
 )
 from identifinder.support.arrays import Indices
 
+_SHAPES = shapes.number, shapes.mail, shapes.spelled_mail, shapes.link
 _RULES = (
-    *(shapes.number, shapes.mail, shapes.spelled_mail, shapes.link),
-    *(cues.identifier, cues.phone, cues.postcode, cues.secret, cues.age),
+    *(*_SHAPES, cues.identifier, cues.phone, cues.postcode),
+    *(cues.secret, cues.age, cues.speaker, cues.display_name),
 )
-_NUMBER, _AT, _DOT, _WEB, _ID_CUE, _PHONE_CUE, _POSTCODE_CUE, _SECRET_CUE, _AGE = range(len(_RULES))
+_NUMBER, _AT, _DOT, _WEB, _ID_CUE, _PHONE_CUE, _POSTCODE_CUE = range(7)
+_SECRET_CUE, _AGE, _CLOCK, _SENDER = range(7, len(_RULES))
 _CUES = role.ID_CUE | role.PHONE_CUE | role.POSTCODE_CUE
 _SIGNS = role.DIGITS | role.WEB | role.DOMAIN | role.SECRET_CUE | role.OLD_AGE | role.SPELLED_MARK
-_MOST_A_WORD = 5
+_MOST_A_WORD = 7
 # In words.
 _CUE_REACH, _RUN_REACH = 6, 40
 
@@ -47,7 +50,7 @@ def find_patterns(text: str, words: Words) -> list[shapes.Found]:
         if end > free and (span := _RULES[rule](text, start, end)):
             found.append(span)
             # A cue may take less than a shape would, so the shape is still tried.
-            if rule <= _WEB:
+            if rule < len(_SHAPES):
                 free = max(free, span[1])
     return found
 
@@ -59,6 +62,7 @@ def _find_anchors(words: Words, anchors: Indices) -> int:
     for word in range(PADDING, len(words.starts) - PADDING):
         start, end = words.starts[word], words.ends[word]
         if words.gaps[word] & AT:
+            count = _anchor(anchors, count, _SENDER, start, end)
             count = _anchor(anchors, count, _AT, start, end)
         if not has(words, word, _SIGNS | _CUES):
             continue
@@ -75,6 +79,8 @@ def _find_anchors(words: Words, anchors: Indices) -> int:
                 if wide < first:
                     count = _anchor(anchors, count, _NUMBER, words.starts[wide], end)
                 count = _anchor(anchors, count, _NUMBER, words.starts[first], end)
+            if words.gaps[word] == COLON and words.gaps[word + 1] & SPACE:
+                count = _anchor(anchors, count, _CLOCK, start, words.ends[word + 2])
         elif has(words, word, role.WEB):
             count = _anchor(anchors, count, _WEB, start, end)
         elif has(words, word, role.DOMAIN) and words.gaps[word] == STOP:

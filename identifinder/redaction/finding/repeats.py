@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from identifinder.kernels.jit import inlined, kernel
+from identifinder.kernels.jit import inlined, kernel, subroutine
 from identifinder.kernels.packing import pack
 from identifinder.kernels.tables import (
     EMPTY_KEY,
@@ -45,12 +45,14 @@ from identifinder.redaction.finding.words import (
     plain_letter,
 )
 from identifinder.support.arrays import Indices, Keys, signed
+from identifinder.text import characters as ch
 
 # The bits of a table's row, above which stands a label's number. With none set, the words only
 # begin something hidden.
 _BEGINNING, _WHOLE, _IN_LOWER_CASE, _OF_A_PERSON, _LABEL = 0, 1, 2, 4, 8
-_LONGEST = 200
+_LONGEST, _LONGEST_WORD = 200, 60  # in words, and in letters
 _NOT_ALONE = role.FUNCTION | role.PARTICLE | role.TITLE | role.DIGITS
+_KNOWN = role.COMMON | role.PROPER | role.NO_NAME
 _NO_PERSON = _NOT_ALONE | role.COMMON | role.NO_NAME | role.SPELLED_MARK | role.DOMAIN
 
 
@@ -91,7 +93,7 @@ def _claim_repeats(
             span += 1
         word = signed(records[record])
         while span > first_span and word < records[record + 1]:
-            stop, row = _longest_match(words, word, table)
+            stop, row = _longest_match(words, word, words.keys[word], table)
             if stop > word and _is_a_copy(words, claims, word, stop, row):
                 if widen and row & _OF_A_PERSON and claims.kinds[word] == UNCLAIMED:
                     had = claims.kinds[word - 1], claims.kinds[stop]
@@ -101,6 +103,9 @@ def _claim_repeats(
                     claim(claims, words, word, stop, row // _LABEL, OTHER)
                 word = stop
             else:
+                _claim_if_escaped(words, claims, word, table)
+                if claims.kinds[word] == UNCLAIMED and not has(words, word, _KNOWN):
+                    _claim_if_inside(words, claims, word, table)
                 word += 1
     return widened
 
@@ -140,16 +145,53 @@ def _enter(table: Keys, key: np.uint64, row: int) -> None:
 
 
 @inlined
-def _longest_match(words: Words, first: int, table: Keys) -> tuple[int, int]:
+def _longest_match(words: Words, first: int, opening: np.uint64, table: Keys) -> tuple[int, int]:
+    """``opening`` is the key of the first word, or of the part of it that counts."""
     key, stop, best = EMPTY_KEY, first, _BEGINNING
     for word in range(first, first + _LONGEST):
-        key = mix(key, words.keys[word])
+        key = mix(key, words.keys[word] if word > first else opening)
         row = find(table, key)
         if row == MISSING or (word > first and words.gaps[word] & NEW_TEXT):
             break
         if row != _BEGINNING:
             stop, best = word + 1, row
     return stop, best
+
+
+@subroutine
+def _claim_if_inside(words: Words, claims: Claims, word: int, table: Keys) -> None:
+    """A word that holds a hidden name or number: "msandoval", "AnnNotes", "15550123456"."""
+    start, is_number = signed(words.starts[word]), has(words, word, role.DIGITS)
+    end = min(signed(words.ends[word]), start + _LONGEST_WORD)
+    for first in range(start, end - 2):
+        opens, key = first == start or _is_hump(words, first), EMPTY_KEY
+        for stop in range(first + 1, end + 1):
+            key = mix(key, plain_letter(words, stop - 1))
+            is_part = opens and stop - first > 2 and (stop == end or _is_hump(words, stop))
+            if stop - first < length(words, word) and (is_part or stop - first > 4 + 2 * is_number):
+                row = find(table, key_of(key))
+                if row > _BEGINNING and (is_number or is_part or row & _OF_A_PERSON != 0):
+                    claim(claims, words, word, word + 1, row // _LABEL, OTHER)
+                    return
+
+
+@inlined
+def _is_hump(words: Words, position: int) -> bool:
+    before = words.characters[words.codes[position - 1], ch.KIND]
+    return bool(before & ch.LOWER and words.characters[words.codes[position], ch.KIND] & ch.UPPER)
+
+
+@inlined
+def _claim_if_escaped(words: Words, claims: Claims, word: int, table: Keys) -> None:
+    """In a log or in JSON, a copy may follow the letter of an escaped line break or tab."""
+    start, key = words.starts[word], EMPTY_KEY
+    if words.codes[max(start - 1, 0)] == ord("\\") and length(words, word) > 1:
+        for position in range(start + 1, words.ends[word]):
+            key = mix(key, plain_letter(words, position))
+        stop, row = _longest_match(words, word, key, table)
+        if stop > word:
+            claim(claims, words, word, stop, row // _LABEL, OTHER)
+            claims.rows[claims.used[0] - 1, 0] += 1
 
 
 @inlined
@@ -167,6 +209,8 @@ def _is_a_copy(words: Words, claims: Claims, first: int, stop: int, row: int) ->
         is_part = has(words, first - 1, role.DIGITS) and before in (STOP, COMMA, SLASH)
         is_part |= has(words, stop, role.DIGITS) and following == SLASH
         return length(words, first) > 4 or not (is_part or is_measure(words, first))
+    if has(words, first, role.FUNCTION) and not row & _OF_A_PERSON:  # "In" is not Indiana's "IN"
+        return has(words, first, role.ALL_CAPITALS)
     if has(words, first, role.COMMON) and not has(words, first, role.CAPITAL):
         return bool(row & _IN_LOWER_CASE)
     return not is_known_eponym(words, first)

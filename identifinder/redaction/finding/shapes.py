@@ -38,6 +38,7 @@ SHAPE = re.compile(
                   | {_DAY}(?P<b>[-/.]){_DAY}(?P=b){YEAR}
                   | {_DAY}(?P<c>[-/]){_DAY}(?P=c)\d\d
                   | {_DAY}-[A-Za-z]{{3}}-(?:\d\d){{1,2}} | 20[0-3]\d(?:0[1-9]|1[0-2])[0-3]\d
+                  | {_DAY}(?i:{"|".join(role.MONTHS[-1].split())})(?:\d\d){{1,2}}
                   | [0-3]\d\.[01]\d\.\d\d | {_MONTH}[-/]{YEAR} | 0[1-9]/\d\d
                   | {_MONTH}/(?:[12][1-9]|3[01]|0[1-9])(?![ ]?{_UNIT})  # not 8/10, 5/5 or 1/2
                 ) (?:{_TIME} | [{DASH}]\d\d?[/.][\d/.]{{0,7}}\d)? )
@@ -57,7 +58,8 @@ SHAPE = re.compile(
                 | \d{{1,3}}(?:\.\d{{3}}){{1,2}}(?:,\d+)?
                 | {YEAR}[{DASH}/](?:{YEAR}|\d\d) | \d{{1,6}}[.,]\d{{1,3}} | 0\.\d+ )
     | (?P<digits> (?:\+[ ]?)? (?:\(\+?\d{{1,5}}\)[ {DASH}.]?)? \d{{1,19}}
-                  (?: (?:[ \xa0{DASH}./] | [ ]?\(\d{{1,4}}\)[ {DASH}]?) \d{{1,10}} ){{0,7}}
+                  (?: (?:[ \xa0{DASH}./] | [ ]?\(\d{{1,4}}\)[ {DASH}]? | [ ][{DASH})][ ](?=\d{{3}}))
+                      \d{{1,10}} ){{0,7}}
                   (?: [ ]?(?i:x|ext\.?[ ]?)\d{{1,6}} )? )
     ) (?![^\W_] | [{DASH}./:]\d)""",
     re.VERBOSE,
@@ -84,6 +86,7 @@ _NOT_DIGITS = re.compile(r"\D+")
 _SPACE_AFTER_DASH = re.compile(rf"\d+[{DASH}.]\d+[{DASH}.]\d+(?= )")
 
 _MAILBOX = re.compile(r"(?<![\w.%+'=-])[\w.%+'=-]+\Z")
+_LOOSE_MAILBOX = re.compile(r"[\w.%+-]+ ?(?:@|[(\[]at[)\]]) ?\Z")
 _LONGEST_MAILBOX = 64
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*")
 _SPELLED_MAIL = re.compile(
@@ -139,8 +142,12 @@ def spelled_mail(text: str, start: int, end: int) -> Found | None:
 
 
 def link(text: str, start: int, end: int) -> Found | None:
+    """A web address, or the host of an e-mail address with spaces in it."""
     match = _LINK.match(text, start)
-    return (*match.span(), URL) if match and not text.startswith("@", match.end()) else None
+    if match is None or text.startswith("@", match.end()):
+        return None
+    mailbox = _LOOSE_MAILBOX.search(text, max(start - _LONGEST_MAILBOX, 0), start)
+    return (mailbox.start(), match.end(), EMAIL) if mailbox else (*match.span(), URL)
 
 
 def is_measured(text: str, end: int) -> bool:

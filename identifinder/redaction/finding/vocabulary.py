@@ -14,6 +14,7 @@ from identifinder.redaction.finding import clinical
     COMMON,
     PROPER,
     STRANGE,
+    PERSONAL,  # PROPER, and nearly always a person's name
     # From the lists below.
     FUNCTION,
     PARTICLE,
@@ -22,6 +23,8 @@ from identifinder.redaction.finding import clinical
     NAME_CUE,
     PERSON_CUE,
     COPULA,
+    INTRODUCER,
+    INTRODUCING,
     INSTITUTION,
     VAGUE_INSTITUTION,
     INSTITUTION_CUE,
@@ -64,7 +67,7 @@ from identifinder.redaction.finding import clinical
     OLD_AGE,
     WEB,
     DOMAIN,
-) = (1 << bit for bit in range(55))
+) = (1 << bit for bit in range(58))
 
 # In order, and the full names first: stand-ins for dates are made from these.
 MONTHS = (
@@ -124,6 +127,9 @@ WORDS = {
         patientin heiße appelle chamo
     """,
     COPULA: "is was s es ist est é",
+    # One of each, as in "I am", "it's" and "call me".
+    INTRODUCER: "i it this call ich je eu",
+    INTRODUCING: "m am s is me bin suis sou",
     INSTITUTION: """
         hospital clinic infirmary hospice center centre healthcare memorial university college
         school academy institute pharmacy inc llc ltd llp plc corp corporation gmbh associates
@@ -207,10 +213,11 @@ WORDS = {
         customer patient passport license licence dl plate vin serial sn imei device tracking
         booking confirmation reservation transaction code pin otp cvv cvc card ending routing sort
         accession specimen encounter visit incident certificate registration permit docket
-        digits reg rma inv tkt
+        digits reg rma inv tkt lat latitude lon lng longitude
         nhc nass dni nie nif cipa cip curp col ncol nºcol número expediente episodio historia
         pasaporte matrícula cuenta tarjeta pedido nummer kundennummer aktenzeichen konto
-        kennzeichen numéro dossier compte commande siret nir cpf cnpj rg conta processo protocolo
+        kundennr rechnungsnr auftragsnr bestellnr kennzeichen
+        numéro dossier compte commande siret nir cpf cnpj rg conta processo protocolo
     """,
     PHONE_CUE: """
         phone ph tel telephone mobile cell fax pager beeper ext extension call text whatsapp
@@ -220,7 +227,7 @@ WORDS = {
     POSTCODE_CUE: "zip zipcode postcode postal cp plz postleitzahl cep",
     SECRET_CUE: """
         password passcode passphrase pwd username user userid login handle token contraseña usuario
-        passwort benutzername senha bic swift
+        passwort benutzername senha bic swift home users
     """,
     OLD_AGE: "ninety nineties hundred noventa nonagenarian centenarian",
     WEB: "http https ftp sftp www",
@@ -236,5 +243,6 @@ ENDINGS = {
         straße strasse str gasse weg platz allee damm straat laan plein gracht gata gatan vägen
         vegen veien vej gade katu tie kuja stræti braut vegur
     """,
+    ID_CUE: "nummer",
     NO_NAME: clinical.ENDINGS,
 }

@@ -77,6 +77,7 @@ _UNACCENTED = np.array(
 )
 _LEXICON_WORDS = 150_000
 _SELDOM_CAPITAL, _MOSTLY_CAPITAL = (1, 2, 3), (6, 7)
+_OF_A_PERSON = 5  # the name profile of words such as John
 _BYTE, _LOW_BYTE = np.uint64(8), np.uint64(0xFF)
 
 
@@ -121,10 +122,11 @@ def roles_for(lexicon: Lexicon | None) -> Roles:
         # Of words that differ only in case or accents, the most frequent counts.
         whole = whole[np.unique(words.keys[whole], return_index=True)[1]]
         entries = np.searchsorted(breaks, words.starts[whole])
-        grades = lexicon.traits[entries, lexicon.trait_names.index("capitalisation")]
+        traits = dict(zip(lexicon.trait_names, lexicon.traits[entries].T, strict=True))
+        grades, personal = traits["capitalisation"], traits.get("name_profile") == _OF_A_PERSON
         keys.append(words.keys[whole])
         common, proper = np.isin(grades, _SELDOM_CAPITAL), np.isin(grades, _MOSTLY_CAPITAL)
-        roles.append(role.COMMON * common | role.PROPER * proper)
+        roles.append(role.COMMON * common | (role.PROPER | role.PERSONAL * personal) * proper)
         # A capital says little in German, and a small lexicon lacks ordinary words.
         unlisted = role.STRANGE * (len(whole) > _LEXICON_WORDS / 3 and lexicon.name != "de")
     distinct, places = np.unique(np.concatenate(keys), return_inverse=True)
