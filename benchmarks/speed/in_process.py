@@ -5,43 +5,46 @@ from functools import partial
 
 import identifinder
 from benchmarks import corpora
+from benchmarks.speed.earlier import WAYS, fresh
 from benchmarks.speed.workload import (
     CRFSUITE_TOKENS,
     Row,
     Texts,
     Workload,
-    fresh,
     per_second,
-    read_all,
+    times,
 )
 from benchmarks.timing import in_turn
 from identifinder import Tagger
-from identifinder.text import tokenize
+from identifinder.support.container import shipped
 from identifinder.text.batching import batches
 from identifinder.text.scanner import scan
 
 SENTENCES = 10_000
 SENTENCE_CHARACTERS = range(20, 101)
+NAMES = {label: label for label in ("PERSON", "ORGANIZATION", "LOCATION")}
 THREE_CLASSES = ("Application", "Library", "Language")
 
 
 def throughput(work: Workload) -> Iterator[Row]:
+    others = {"decoder": work.crfsuite_decoder_rate, "spacy": work.spacy_rate}
     rates = in_turn(
         work.repeats,
         {
             "scanner": partial(work.speed_text.rate, _scan_all),
-            "spans": partial(work.spans_rate, work.tagger),
-            "tag_many": partial(work.tag_many_rate, work.tagger),
+            **work.rates("spans", work.speed_text),
             "crfsuite": work.crfsuite_rate,
-            "decoder": work.crfsuite_decoder_rate,
-            "spacy": work.spacy_rate,
+            **work.rates("tag_many", work.speed_text),
+            **({} if work.quick else others),
         },
     )
 
     def row(what: str, name: str) -> Row:
-        ratios = rates[name] / rates["crfsuite"], rates[name] / rates["spacy"]
+        compared = times(rates, name, "crfsuite") + " CRFsuite"
+        if "spacy" in rates:
+            compared += f", {rates[name] / rates['spacy']:.0f} × spaCy"
         return Row(
-            what, per_second(rates[name]), "{:.1f} × CRFsuite, {:.0f} × spaCy".format(*ratios)
+            what, per_second(rates[name]), compared, times(rates, f"earlier {name}", "crfsuite")
         )
 
     yield Row(
@@ -53,31 +56,79 @@ def throughput(work: Workload) -> Iterator[Row]:
     yield row("Raw strings to span arrays", "spans")
     yield row("`tag_many`, with every entity read", "tag_many")
     yield Row("CRFsuite, from raw strings", per_second(rates["crfsuite"]))
-    yield row("CRFsuite's decoder alone", "decoder")
-    yield Row("spaCy `en_core_web_sm`, NER only", per_second(rates["spacy"]))
+    if not work.quick:
+        yield row("CRFsuite's decoder alone", "decoder")
+        yield Row("spaCy `en_core_web_sm`, NER only", per_second(rates["spacy"]))
 
 
 def sentence(work: Workload) -> Iterator[Row]:
     short = [
         text[start:end]
         for text in work.sample(5 * CRFSUITE_TOKENS).texts
-        for start, end in tokenize(text)[1]
+        for start, end in _sentences(text)
         if end - start in SENTENCE_CHARACTERS
     ]
     sentences = Texts.of(short[:SENTENCES])
-
-    def rate(tagger: Tagger) -> float:
-        return sentences.rate(lambda texts: read_all(map(tagger.tag, texts)))
-
-    ours, peer = in_turn(
-        work.repeats,
-        {"ours": lambda: rate(fresh(work.tagger)), "peer": partial(rate, work.crfsuite)},
-    ).values()
+    peer = partial(sentences.rate, partial(WAYS["tag"], work.crfsuite))
+    # Our scanner, which gives the peer its tokens, is slow on one sentence at a time.
+    scanner = partial(sentences.rate, lambda texts: [scan([text]) for text in texts])
+    rates = in_turn(
+        work.repeats, {**work.rates("tag", sentences), "peer": peer, "scanner": scanner}
+    )
+    rates["decoding"] = 1 / (1 / rates["peer"] - 1 / rates["scanner"])
     length = sentences.tokens / len(sentences.texts)
     yield Row(
         f"`tag` on one sentence at a time, of {length:.0f} tokens on average",
-        f"{1e6 * length / ours:.1f} µs a call",
-        f"{ours / peer:.1f} × CRFsuite",
+        f"{1e6 * length / rates['tag']:.1f} µs a call",
+        f"{times(rates, 'tag', 'peer')} CRFsuite, "
+        f"{times(rates, 'tag', 'decoding')} without its tokenising",
+        times(rates, "earlier tag", "peer"),
+    )
+
+
+def skipping(work: Workload) -> Iterator[Row]:
+    taggers = {"usual": work.tagger, "exact": work.tagger.exact()}
+    rates = in_turn(
+        work.slow_repeats, {name: partial(work.spans_rate, each) for name, each in taggers.items()}
+    )
+    usual, exact = (_names(tagger, work.speed_text.texts) for tagger in taggers.values())
+    yield Row(
+        "Span arrays with `--exact`",
+        per_second(rates["exact"]),
+        f"{rates['usual'] / rates['exact']:.2f} × the time; {len(exact - usual) / len(exact):.2%} "
+        "of its names differ",
+    )
+    for name in ("ieer", "masc-ne"):
+        gold = work.part_of(corpora.relabel(corpora.load(name, "test"), NAMES))
+        texts = [document.text for document in gold]
+        right = {(n, e.start, e.end, e.label) for n, each in enumerate(gold) for e in each.entities}
+        found = [_names(tagger.only_labels(NAMES.values()), texts) for tagger in taggers.values()]
+        usual, exact = (200 * len(names & right) / (len(names) + len(right)) for names in found)
+        yield Row(f"F1 on `{name}`, with skipping", f"{usual:.2f}", f"{exact:.2f} with `--exact`")
+
+
+def german(work: Workload) -> Iterator[Row]:
+    if not shipped("de.idf").exists():
+        return
+    folders = (corpora.ROOT / name for name in ("raw-wikipedia-de", "raw-klexikon"))
+    articles = [
+        text
+        for folder in folders
+        for path, text in corpora.archived(folder)
+        if path.suffix != ".csv"
+    ]
+    texts, tagger = Texts.of(work.part_of(articles)), identifinder.load("de")
+    ours, english = in_turn(
+        work.slow_repeats,
+        {
+            "de": lambda: texts.rate(fresh(tagger).spans),
+            "en": partial(work.spans_rate, work.tagger),
+        },
+    ).values()
+    yield Row(
+        f"`de` on {texts.tokens / 1e6:.1f}M tokens of German articles",
+        per_second(ours),
+        f"{ours / english:.0%} of `en`'s rate",
     )
 
 
@@ -115,6 +166,21 @@ def classic(work: Workload) -> Iterator[Row]:
     ).values()
     yield Row(
         "Raw strings to span arrays, `classic`", per_second(ours), f"{ours / peer:.1f} × CRFsuite"
+    )
+
+
+def _names(tagger: Tagger, texts: list[str]) -> set[tuple[int, int, int, str]]:
+    spans = tagger.spans(texts)
+    labels = [spans.labels[label] for label in spans.label]
+    columns = spans.document.tolist(), spans.start.tolist(), spans.end.tolist(), labels
+    return set(zip(*columns, strict=True))
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    tokens = scan([text])
+    bounds = tokens.sentence_bounds
+    return zip(
+        tokens.starts[bounds[:-1]].tolist(), tokens.ends[bounds[1:] - 1].tolist(), strict=True
     )
 
 

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from benchmarks.speed.whole_process import records, tag_command, warm_up
+from benchmarks.speed.whole_process import records, tag, warm_up
 from benchmarks.speed.workload import Row, Workload
-from benchmarks.timing import Process, run
+from benchmarks.timing import Process
 
 STREAM_BYTES = 1_000_000_000
 DOCUMENT_BYTES = 100_000_000
-_WORD_LENGTH = 12
+_WORD_LENGTH, _THREADS = 12, 4
 
 
 def streams(work: Workload) -> Iterator[Row]:
@@ -27,17 +27,28 @@ def streams(work: Workload) -> Iterator[Row]:
 
     def peaks(source: Callable[[], Iterator[bytes]]) -> list[float]:
         feeds = (_up_to(limit, source()) for limit in (size // 10, size))
-        return [run(tag_command(work), feed).peak_megabytes for feed in feeds]
+        return [tag(work, feed=feed).peak_megabytes for feed in feeds]
 
-    sources = {"many documents": repeated_documents, "ever-new words": _new_words}
+    def per_thread() -> float:
+        one, more = (
+            tag(work, "--threads", count, feed=_up_to(size // 10, repeated_documents()))
+            for count in (1, _THREADS)
+        )
+        return (more.peak_megabytes - one.peak_megabytes) / (_THREADS - 1)
+
+    sources = {"many documents": repeated_documents}
+    if not work.quick:
+        sources["ever-new words"] = _new_words
     # Nothing is timed here, so the two may share the machine.
     with ThreadPoolExecutor(2) as pool:
+        added = pool.submit(per_thread)
         for name, (small, large) in zip(sources, pool.map(peaks, sources.values()), strict=True):
             yield Row(
                 f"Peak memory on {size / 1e6:,.0f} MB of {name}",
                 f"{large:.0f} MB",
                 f"{large / small - 1:+.1%} on a tenth of it",
             )
+    yield Row(f"More for each thread, up to {_THREADS}", f"{added.result():.0f} MB")
 
 
 def long_document(work: Workload) -> Iterator[Row]:
@@ -46,12 +57,12 @@ def long_document(work: Workload) -> Iterator[Row]:
     size = round(DOCUMENT_BYTES * work.share)
     source, output = work.scratch / "long.txt", work.scratch / "long.jsonl"
 
-    def tag(size: int) -> Process:
+    def tag_part(size: int) -> Process:
         content = unbroken * (size // len(unbroken) + 1)
         source.write_bytes(content[: content.rindex(b" ", 0, size)])
-        return run(tag_command(work, source, "-o", output))
+        return tag(work, source, "-o", output)
 
-    small, large = tag(size // 10), tag(size)
+    small, large = tag_part(size // 10), tag_part(size)
     text, entities = source.read_text("utf-8"), json.loads(output.read_bytes())["entities"]
     wrong = sum(text[entity["start"] : entity["end"]] != entity["text"] for entity in entities)
     yield Row(

@@ -1,15 +1,16 @@
 """The texts, models and peers' rates that the rows share. Each is made when first needed."""
 
-import pickle
+import os
 import random
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import identifinder
 from benchmarks import corpora, peers
+from benchmarks.speed.earlier import Earlier, fresh, read_all, timed
 from benchmarks.timing import seconds
 from identifinder import Document, Tagger
 from identifinder.text.scanner import scan
@@ -23,6 +24,7 @@ class Row(NamedTuple):
     what: str
     measured: str
     compared: str = ""
+    earlier: str = ""  # the same figure for the checkout given with --earlier
 
 
 class Texts(NamedTuple):
@@ -39,30 +41,52 @@ class Texts(NamedTuple):
         return self.tokens / seconds(work, self.texts, **options)
 
 
-def read_all(documents: Iterable[Document]) -> None:
-    for document in documents:
-        for entity in document.entities:
-            _ = entity.start, entity.end, entity.label, entity.text
-
-
-def fresh(tagger: Tagger) -> Tagger:
-    """A copy that is ready to run, but has met no word of the speed text."""
-    copy = pickle.loads(pickle.dumps(tagger))
-    copy.tag("Ada")
-    copy.spans(["Ada"], confidence=True)
-    return copy
-
-
 def per_second(rate: float) -> str:
     return f"{rate / 1e6:.2f}M tokens/s" if rate >= 1e6 else f"{rate:,.0f} tokens/s"
 
 
+def times(figures: dict[str, float], name: str, unit: str) -> str:
+    """Blank for a figure that was not measured."""
+    return f"{figures[name] / figures[unit]:.1f} ×" if name in figures else ""
+
+
 class Workload:
-    def __init__(self, model: str, share: float, repeats: int, scratch: Path) -> None:
+    def __init__(
+        self,
+        model: str,
+        share: float,
+        repeats: int,
+        scratch: Path,
+        checkout: Path | None = None,
+        quick: bool = False,
+    ) -> None:
+        self.checkout = checkout
+        self.quick = quick
         self.model = model
         self.share = share
         self.repeats = repeats
         self.scratch = scratch
+
+    @property
+    def slow_repeats(self) -> int:
+        return min(self.repeats, 3) if self.quick else self.repeats
+
+    def environment(self, *, earlier: bool = False) -> dict[str, str]:
+        """Every timed process keeps its bytecode, as an installed package does."""
+        own = {"NUMBA_CACHE_DIR": str(self.scratch / "earlier"), "IDENTIFINDER_MODELS": ""}
+        bytecode = {"PYTHONPYCACHEPREFIX": str(self.scratch / "bytecode")}
+        unset = dict.fromkeys(["PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"], "")
+        return bytecode | unset | (own if earlier else {})
+
+    @cached_property
+    def earlier(self) -> Earlier:
+        return Earlier(self.checkout, os.environ | self.environment(earlier=True))
+
+    def rates(self, way: str, texts: Texts) -> dict[str, Callable[[], float]]:
+        """Our rate in one of ``earlier.WAYS``, and the earlier checkout's if there is one."""
+        ours = {way: lambda: texts.tokens / timed(way, self.tagger, texts.texts)}
+        theirs = {f"earlier {way}": lambda: texts.tokens / self.earlier.timed(way, texts.texts)}
+        return ours | theirs if self.checkout else ours
 
     @cached_property
     def speed_text(self) -> Texts:
