@@ -19,7 +19,7 @@ from pathlib import Path
 # A sample counts for the last stage that has one of the functions that it is inside.
 STAGES = {
     "Scanner: tokens": "fill_tokens note_unusual token_end _word_end lists_of _letters_end "
-    "_clitic_length",
+    "_clitic_length with_suffix",
     "Scanner: sentences": "_split_sentences may_end_sentence",
     "Choosing the tokens to score": "tag_batch",
     "Looking words up": "look_up_words",

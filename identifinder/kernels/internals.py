@@ -1,6 +1,7 @@
 """Every use of numba's private API. ``tests/kernels/test_internals.py`` says when one changes."""
 
 import gc
+import operator
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from numba.core.caching import NullCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, CompileResult
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
-from numba.core.extending import _Intrinsic
+from numba.core.extending import _Intrinsic, intrinsic
 from numba.core.imputils import lower_getattr_generic
 from numba.core.lowering import Lower
 from numba.core.registry import CPUDispatcher
@@ -36,7 +37,7 @@ _ITEMS, _ITEM_SIZE, _DATA, SHAPE, _STRIDES = range(2, 7)
 def entry_point(function: Any, cache: NullCache) -> Any:
     """A dispatcher that Python calls, which releases the GIL and keeps its code in ``cache``."""
     options = {"nogil": True, **_OPTIONS}
-    dispatcher = CPUDispatcher(function, targetoptions=options, pipeline_class=_KernelCompiler)
+    dispatcher = _Kernel(function, targetoptions=options, pipeline_class=_KernelCompiler)
     dispatcher._cache = cache
     return dispatcher
 
@@ -91,10 +92,16 @@ def dumps(compiled: Any) -> bytes | None:
 
 
 def loads(content: bytes, context: Any) -> Any:
-    # numba's own cache would first import all that it needs to compile, SciPy included, which
-    # takes as long as the rest of start-up. Our kernels need only its runtime to run.
-    rtsys.initialize(context)
+    # numba's own cache would first import all that it needs to compile, SciPy included, and
+    # compile its runtime. Together they take as long as the rest of start-up.
+    if b"NRT_" in content:
+        rtsys.initialize(context)
     return CompileResult._rebuild(context, *pickle.loads(content))
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        raise TypeError(f"only Python can call the kernel {self.__name__}: make it a subroutine")
 
 
 class _Subroutine(CPUDispatcher):  # type: ignore[misc]
@@ -142,16 +149,26 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
                 libraries += [item for item in library._linking_libraries if item not in libraries]
         super().finalize()
 
+    def _get_module_for_linking(self) -> Any:
+        # Nothing links to a kernel, so of its intermediate code the cache needs only the names.
+        stubs = (f'define void @"{name}"() {{ ret void }}' for name in sorted(self._own))
+        return llvm.parse_assembly("\n".join(stubs))
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if not function.is_declaration and function.name not in self._own:
                 function.linkage = llvm.Linkage.internal
-        manager, builder = self._codegen._module_pass_manager()
+        manager, builder = self._codegen._module_pass_manager(opt=min(numba.config.OPT, 2))
         manager.run(self._final_module, builder)
 
 
 class _Lowering(Lower):  # type: ignore[misc]
     """Reads and writes one number of an array in a few instructions, where numba takes sixty."""
+
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        # Tuned for some processors, LLVM unrolls so far that short loops run and compile slowly.
+        set.add(self.function.attributes, '"tune-cpu"="generic"')
 
     def lower_getitem(
         self, result: Any, expression: Any, array: Any, index: Any, signature: Any
@@ -191,8 +208,24 @@ class _LoweringPass(typed_passes.BaseNativeLowering):  # type: ignore[misc]
     _name, lowering_class = "identifinder_lowering", _Lowering
 
 
+def _choice(comparison: Any) -> Any:
+    def choose(typing: Any, left: Any, right: Any) -> Any:
+        kind = typing.unify_types(types.unliteral(left), types.unliteral(right))
+
+        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            compare = context.get_function(comparison, types.boolean(kind, kind))
+            return builder.select(compare(builder, arguments[::-1]), *arguments[::-1])
+
+        return kind(kind, kind), generate
+
+    return intrinsic(choose)
+
+
+_smaller, _larger = _choice(operator.lt), _choice(operator.gt)
+
+
 class _ConstantsPass(FunctionPass):  # type: ignore[misc]
-    """Works out ``ord("a")``, which would bring in numba's strings, and finds constant indexes."""
+    """Finds constant indexes, and spares numba compiling functions for ord, min and max."""
 
     _name = "identifinder_constants"
 
@@ -205,13 +238,18 @@ class _ConstantsPass(FunctionPass):  # type: ignore[misc]
             for statement in block.find_insts(ir.Assign):
                 call = statement.value
                 is_call = isinstance(call, ir.Expr) and call.op == "call"
-                if is_call and getattr(code._definitions[call.func.name][0], "value", 0) is ord:
+                callee = code._definitions[call.func.name][0] if is_call else None
+                if not isinstance(callee, ir.Global):
+                    continue
+                if callee.value is ord:
                     (letter,) = code._definitions[call.args[0].name]
                     if isinstance(letter, ir.Const):
                         statement.value = ir.Const(ord(letter.value), call.loc)
                         letter.value = None
                         definitions = code._definitions[statement.target.name]
                         definitions[definitions.index(call)] = statement.value
+                elif len(call.args) == 2 and (callee.value is min or callee.value is max):
+                    callee.value = _smaller if callee.value is min else _larger
             if rewrite.match(code, block, None, None):
                 code.blocks[label] = rewrite.apply()
         return True

@@ -7,7 +7,6 @@ count, so a cache can be copied, and shared by any number of installations and p
 import os
 import sys
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
@@ -29,6 +28,7 @@ _MOST_ENTRIES = 48
 _LIBRARIES = {"numba", "numpy", *sys.stdlib_module_names}
 
 _announce_once = cache(announce)
+_digests: dict[FunctionType, str] = {}
 
 
 def folders() -> list[Path]:
@@ -81,68 +81,70 @@ class ContentCache(internals.NullCache):  # type: ignore[misc]
         versions = sys.version_info[:2], numba.__version__, llvmlite.__version__, np.__version__
         settings = numba.config.BOUNDSCHECK, numba.config.OPT, internals.machine(context)
         compiler = _source_digest(internals.__file__)
-        parts = [versions, settings, compiler, *_parts((self._function, signature), (), set())]
+        parts = [versions, settings, compiler, _described((self._function, signature), ())]
         return f"{self._stem}-{blake2b(repr(parts).encode(), digest_size=12).hexdigest()}.kernel"
 
 
-def _parts(value: Any, names: tuple[str, ...], seen: set[int]) -> Iterator[object]:
+def _described(value: Any, names: tuple[str, ...]) -> object:
     """All about ``value`` that compiled code can depend on, if that code mentions ``names``."""
+    if isinstance(value, (int, float, str, np.generic)):
+        return value
     if isinstance(value, tuple):
-        yield len(value), getattr(value, "_fields", None)
-        for item in value:
-            yield from _parts(item, names, seen)
-    elif isinstance(value, np.ndarray):
-        yield value.dtype, value.shape, blake2b(value.tobytes()).digest()
-    elif isinstance(value, numba.types.BaseTuple):
-        yield from _parts((getattr(value, "instance_class", None), value.types), names, seen)
-    elif hasattr(value, "fields") and isinstance(value, numba.types.Type):
-        yield value, _source_digest(sys.modules[type(value).__module__].__file__)
-    elif isinstance(value, type):
-        yield value.__module__, value.__qualname__, getattr(value, "_fields", None)
-    elif is_jitted(value):
-        yield value.targetoptions.get("forceinline")
-        yield from _parts(value.py_func, names, seen)
-    elif definition := internals.intrinsic_definition(value):
+        return getattr(value, "_fields", None), [_described(item, names) for item in value]
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, value.shape, blake2b(value.tobytes()).hexdigest()
+    if isinstance(value, FunctionType):
+        return _function_digest(value)
+    if is_jitted(value):
+        return value.targetoptions.get("forceinline"), _function_digest(value.py_func)
+    if isinstance(value, ModuleType):
+        is_library = value.__name__.partition(".")[0] in _LIBRARIES
+        return value.__name__, is_library or _named(vars(value), names)
+    if isinstance(value, type):
+        return value.__module__, value.__qualname__, getattr(value, "_fields", None)
+    if isinstance(value, numba.types.BaseTuple):
+        return _described((getattr(value, "instance_class", None), value.types), names)
+    if isinstance(value, numba.types.Type) and hasattr(value, "fields"):
+        return value, _source_digest(sys.modules[type(value).__module__].__file__)
+    if definition := internals.intrinsic_definition(value):
         # Its file also defines the types that it returns, and their operators.
-        yield _source_digest(definition.__globals__["__file__"])
-    elif isinstance(value, ModuleType):
-        yield value.__name__
-        if value.__name__.partition(".")[0] not in _LIBRARIES:
-            yield from _named(vars(value), names, seen)
-    elif isinstance(value, FunctionType):
-        yield value.__module__, value.__qualname__
-        if id(value) not in seen and value.__module__.partition(".")[0] not in _LIBRARIES:
-            seen.add(id(value))
-            cells = tuple(cell.cell_contents for cell in value.__closure__ or ())
-            yield from _code_parts(value.__code__, value, (cells, value.__defaults__), seen)
-    else:
-        # numba cannot use a mutable global, so this one only shares its name with an attribute.
-        yield None if isinstance(value, (list, dict, set)) else value
+        return _source_digest(definition.__globals__["__file__"])
+    # numba cannot use a mutable global, so this one only shares its name with an attribute.
+    return None if isinstance(value, (list, dict, set)) else value
 
 
-def _code_parts(
-    code: CodeType, owner: FunctionType, bound: Any, seen: set[int]
-) -> Iterator[object]:
-    yield code.co_code, code.co_names, code.co_varnames[: code.co_argcount]
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _code_parts(constant, owner, bound, seen)
-        elif constant is None or constant is not owner.__doc__:
-            yield constant
-    yield from _parts(bound, code.co_names, seen)
-    yield from _named(owner.__globals__, code.co_names, seen)
+def _function_digest(function: FunctionType) -> str:
+    if function not in _digests:
+        _digests[function] = name = f"{function.__module__}.{function.__qualname__}"
+        if name.partition(".")[0] not in _LIBRARIES:
+            cells = tuple(cell.cell_contents for cell in function.__closure__ or ())
+            parts = name, _code_described(function.__code__, function, cells)
+            _digests[function] = blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+    return _digests[function]
 
 
-def _named(namespace: dict[str, Any], names: tuple[str, ...], seen: set[int]) -> Iterator[object]:
-    for name in names:
-        if name in namespace:
-            yield name
-            yield from _parts(namespace[name], tuple(n for n in names if n != name), seen)
+def _code_described(code: CodeType, owner: FunctionType, cells: tuple[object, ...]) -> object:
+    constants = [
+        _code_described(constant, owner, cells) if isinstance(constant, CodeType) else constant
+        for constant in code.co_consts
+        if constant is None or constant is not owner.__doc__
+    ]
+    bound = _described((cells, owner.__defaults__), code.co_names)
+    used = _named(owner.__globals__, code.co_names)
+    return code.co_code, code.co_names, code.co_varnames[: code.co_argcount], constants, bound, used
+
+
+def _named(namespace: dict[str, Any], names: tuple[str, ...]) -> object:
+    return [
+        (name, _described(namespace[name], names[:place] + names[place + 1 :]))
+        for place, name in enumerate(names)
+        if name in namespace
+    ]
 
 
 @cache
-def _source_digest(path: str) -> bytes:
-    return blake2b(Path(path).read_bytes()).digest()
+def _source_digest(path: str) -> str:
+    return blake2b(Path(path).read_bytes(), digest_size=16).hexdigest()
 
 
 def _checksum(content: bytes) -> bytes:

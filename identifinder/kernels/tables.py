@@ -169,6 +169,7 @@ def intern(table: Keys, key: np.uint64, row: int) -> int:
 @kernel
 def _insert_all(table: Keys, keys: Keys, rows: Counts) -> None:
     for index in range(len(keys)):
+        prefetch_slot(table, keys[min(index + 16, len(keys) - 1)])
         intern(table, keys[index], rows[index])
 
 

@@ -32,6 +32,7 @@ Migration = Callable[[Metadata, Arrays], tuple[Metadata, Arrays]]
 _MAGIC = b"\x89IDF\r\n\x1a\n"
 _HEADER = struct.Struct("<8sIQ32s12s")
 _ALIGNMENT = 64
+_PART = 1 << 16
 _DTYPES = frozenset({"|u1", "|i1", "<u2", "<i2", "<u4", "<i4", "<u8", "<i8", "<f4", "<f8"})
 
 
@@ -158,9 +159,16 @@ def checked_sparse(
     """The inverse of ``sparse``."""
     size = math.prod(shape)
     bits = checked_array(arrays, f"{name}/present", np.uint8, (-(-size // 8),))
-    places = np.flatnonzero(np.unpackbits(bits, count=size).view(np.bool_))
-    array = aligned_zeros(tuple(shape), dtype)
-    array.ravel()[places] = checked_array(arrays, f"{name}/values", dtype, places.shape)
+    values = checked_array(arrays, f"{name}/values", dtype, (None,))
+    array, used = aligned_zeros(tuple(shape), dtype), 0
+    # In parts, or the places alone would take more memory than the array.
+    for start in range(0, size, _PART):
+        part = np.unpackbits(bits[start // 8 :], count=min(_PART, size - start))
+        places = np.flatnonzero(part.view(np.bool_))
+        if (used := used + len(places)) <= len(values):
+            array.ravel()[start:][places] = values[used - len(places) : used]
+    if used != len(values):
+        raise ModelError(f"the file is damaged: {name}/values has the wrong type or shape")
     return array
 
 

@@ -34,7 +34,7 @@ def token_end(codes: Codes, table: Codes, start: int) -> int:
         if elided:
             return elided
         end = _word_end(codes, table, start)
-        return _url_end(codes, table, start) or _with_suffix(codes, table, start, end)
+        return _url_end(codes, table, start) or with_suffix(codes, table, start, end)
     if kind & ch.APOSTROPHE and _clitic_length(codes, table, start):
         return start + _clitic_length(codes, table, start)
     if (codes[start] == ord("@") or codes[start] == ord("#")) and kind_at(
@@ -106,8 +106,8 @@ def _word_end(codes: Codes, table: Codes, start: int) -> int:
         end += 1
 
 
-@inlined
-def _with_suffix(codes: Codes, table: Codes, start: int, end: int) -> int:
+@subroutine
+def with_suffix(codes: Codes, table: Codes, start: int, end: int) -> int:
     """The end of a word, with its full stop if it is an abbreviation, or its "++" or "#"."""
     if codes[end] == FULL_STOP:
         listed = lists_of(codes, table, start, end)
@@ -130,6 +130,9 @@ def _with_suffix(codes: Codes, table: Codes, start: int, end: int) -> int:
 @inlined
 def _keeps_stop_here(codes: Codes, table: Codes, start: int, end: int, listed: int) -> bool:
     """Whether this is "Hauptstr.", "No." before a number, or an ordinal."""
+    last = codes[end - 1]
+    if last >= ord("a") and last != ord("r") and not listed & lists.NUMBERING:
+        return False
     digits = romans = latin = 0
     for position in range(start, end):
         code = signed(codes[position])

@@ -13,7 +13,7 @@ from identifinder.kernels.jit import inlined, trailing_zeros
 from identifinder.kernels.tables import EMPTY_KEY, hash_codes, mix
 from identifinder.support.arrays import Bytes, Codes, Indices, Keys
 from identifinder.text import characters as ch
-from identifinder.text.token_end import kind_at, token_end
+from identifinder.text.token_end import FULL_STOP, kind_at, token_end, with_suffix
 
 # Beside its case, a token that a sentence might start at, or end with.
 AFTER_SPACES, STOPS = 1, 2
@@ -93,7 +93,9 @@ def _any_token(
     stop = start
     while kind_at(codes, table, stop) & ch.ALPHANUMERIC:
         stop += 1
-    if not kind_at(codes, table, stop) & ch.SPACE:
+    if codes[np.uint64(stop)] == FULL_STOP and codes[np.uint64(stop + 1)] <= ord(" "):
+        stop = with_suffix(codes, table, start, stop) if stop > start else stop + 1
+    elif not kind_at(codes, table, stop) & ch.SPACE:
         stop = token_end(codes, table, start)
     kinds = bits = 0
     for position in range(start, stop):

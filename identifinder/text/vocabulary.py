@@ -12,6 +12,8 @@ from identifinder.text import characters as ch
 from identifinder.text.scanner import Tokens
 from identifinder.text.words import FOLDED, FORM, spell, spelling_buffer, word_feature, word_key
 
+_LONG = 400_000  # characters
+
 
 class Words(NamedTuple):
     """What a model knows some words by; see ``words.spell``."""
@@ -34,6 +36,10 @@ def vocabulary(tokens: Tokens) -> tuple[Indices, Indices, Words]:
 def describe(words: Sequence[str] | str) -> Words:
     """Describe words given in a list or as the lines of one string. None holds a line feed."""
     lines = words if isinstance(words, str) else "\n".join(words)
+    if len(lines) > _LONG and (cut := lines.find("\n", len(lines) // 2, len(lines) - 1)) > 0:
+        # A whole lexicon's code points would take more memory than its keys.
+        halves = describe(lines[:cut]), describe(lines[cut + 1 :])
+        return Words(*map(np.concatenate, zip(*halves, strict=True)))
     codes = ch.encode(lines)
     ends = np.append(np.flatnonzero(codes == ord("\n")), len(lines)).astype(np.int32)
     starts = np.append(0, ends[:-1] + 1).astype(np.int32)

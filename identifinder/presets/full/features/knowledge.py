@@ -6,7 +6,8 @@ import numpy as np
 
 from identifinder.kernels import lanes
 from identifinder.kernels.jit import inlined, kernel
-from identifinder.kernels.tables import MISSING, empty_table, find, intern, prefetch_slot, table_of
+from identifinder.kernels.sharing import empty_shared_table, find_shared, prefetch_shared, share
+from identifinder.kernels.tables import MISSING, prefetch_slot, table_of
 from identifinder.lexicon import Lexicon
 from identifinder.support.arrays import Array, Bytes, Indices, Keys
 from identifinder.text.vocabulary import describe
@@ -23,7 +24,7 @@ TRAITS = (
 
 
 class LexiconIndex(NamedTuple):
-    table: Keys  # from a folded word to its most frequent form
+    table: Keys  # from a folded word to one more than its most frequent form
     form_keys: Keys  # [entry]
     other_forms: Indices  # [entry] the next entry of the same folded word, or MISSING
     vectors: Bytes
@@ -44,7 +45,7 @@ def index_lexicon(lexicon: Lexicon | None) -> LexiconIndex:
     words = describe(lexicon.words if lexicon else "")
     names = lexicon.trait_names if lexicon else ()
     index = LexiconIndex(
-        empty_table(len(words.form_keys)),
+        empty_shared_table(len(words.form_keys) + 1),
         words.form_keys,
         np.full(len(words.form_keys), MISSING, np.int32),
         np.require(lexicon.vectors, requirements=["C", "W"])
@@ -66,13 +67,13 @@ def index_buckets(keys: Keys, values: Bytes) -> Buckets:
 
 @inlined
 def prefetch_word(lexicon: LexiconIndex, buckets: Buckets, folded_key: np.uint64) -> None:
-    prefetch_slot(lexicon.table, folded_key)
+    prefetch_shared(lexicon.table, folded_key)
     prefetch_slot(buckets.table, folded_key)
 
 
 @inlined
 def prefetch_entry(lexicon: LexiconIndex, folded_key: np.uint64) -> None:
-    entry = find(lexicon.table, folded_key)
+    entry = find_shared(lexicon.table, folded_key) - 1
     if entry != MISSING:
         lanes.prefetch(lexicon.form_keys, entry)
         lanes.prefetch(lexicon.other_forms, entry)
@@ -82,7 +83,7 @@ def prefetch_entry(lexicon: LexiconIndex, folded_key: np.uint64) -> None:
 @inlined
 def find_entry(lexicon: LexiconIndex, folded_key: np.uint64, form_key: np.uint64) -> int:
     """The entry of this form, or else the word's most frequent one, or else MISSING."""
-    first = entry = find(lexicon.table, folded_key)
+    first = entry = find_shared(lexicon.table, folded_key) - 1
     while entry != MISSING and lexicon.form_keys[entry] != form_key:
         entry = lexicon.other_forms[entry]
     return first if entry == MISSING else entry
@@ -91,6 +92,7 @@ def find_entry(lexicon: LexiconIndex, folded_key: np.uint64, form_key: np.uint64
 @kernel
 def _link_forms(table: Keys, folded_keys: Keys, other_forms: Indices) -> None:
     for entry in range(len(folded_keys)):
-        first = intern(table, folded_keys[entry], entry)
+        prefetch_shared(table, folded_keys[min(entry + 16, len(folded_keys) - 1)])
+        first = share(table, folded_keys[entry], entry + 1) - 1
         if first != entry:
             other_forms[entry], other_forms[first] = other_forms[first], entry

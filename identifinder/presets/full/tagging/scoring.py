@@ -100,9 +100,16 @@ def _sum_rows(
     emissions = with_rows(scorer.emissions, (_MOVES, width))
     for index in range(np.uint64(count)):
         coming = np.uint64(min(signed(index) + _AHEAD, count - 1))
+        later, highest = signed(found.places[coming]), len(ids) - 1
         for line in range(0, _POSITIONS * lanes.RUN + lanes.CACHE_LINE, lanes.CACHE_LINE):
             # The last index runs on through the word's later rows.
-            lanes.prefetch(rows, (ids[np.uint64(found.places[coming])], 0, 0, line))
+            lanes.prefetch(rows, (ids[np.uint64(later)], 0, 0, line))
+        # The words beyond a window's edge are never the coming one.
+        for offset, position in ((-2, TWO_BEFORE), (-1, BEFORE), (1, AFTER), (2, TWO_AFTER)):
+            neighbour = ids[np.uint64(min(max(later + offset, 0), highest))]
+            lanes.prefetch(rows, (neighbour, position, 0, 0))
+            lanes.prefetch(rows, (neighbour, position, 0, lanes.RUN - 1))
+        lanes.prefetch(emissions, (later, _MOVES - 1, 0))
         lanes.prefetch(pair_sums, (scorer.pair_rows[coming], 0, 0))
         lanes.prefetch(pair_sums, (scorer.pair_rows[coming], 0, lanes.RUN - 1))
 

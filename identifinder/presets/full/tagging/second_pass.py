@@ -16,7 +16,7 @@ from identifinder.decoding.lattice import CLOSE, CONTINUE, NOT_A_NAME, OPEN
 from identifinder.decoding.search import CLASS, FIRST, STOP, Search
 from identifinder.kernels.jit import inlined, subroutine
 from identifinder.kernels.tables import EMPTY_KEY, MISSING, empty_table, find, intern, mix
-from identifinder.support.arrays import Bytes, Indices, Keys, Mask, Scores, signed
+from identifinder.support.arrays import Bytes, Doubles, Indices, Keys, Mask, Scores, signed
 from identifinder.text.scanner import Tokens
 
 # The bonus from many sure votes, in the units of the lattice.
@@ -48,6 +48,7 @@ class Poll(NamedTuple):
 
     mentions: Indices  # [mention, column] in the order of the text
     scores: Scores  # [mention, class]
+    shares: Doubles  # [mention, class] its vote: the scores as probabilities
     bonuses: Scores  # [mention]
     probabilities: Scores  # [mention] from the first pass
     table: Keys  # from a name's key to its row
@@ -63,6 +64,7 @@ def empty_poll(longest_document: int, class_count: int) -> Poll:
     return Poll(
         np.zeros((size, _NAMES + len(_BALLOTS)), np.int32),
         np.zeros((size, class_count), np.float32),
+        np.zeros((size, class_count)),
         np.zeros(size, np.float32),
         np.zeros(size, np.float32),
         table,
@@ -131,11 +133,16 @@ def cast_votes(
     """For this one of ``count`` mentions. Row 0 of ``emissions`` is token ``origin``."""
     mention, scores = poll.mentions[number], poll.scores[number]
     _score_span(poll.mentions[:count], number, tokens, search, emissions, origin, scores)
-    total = _total_odds(scores)
+    shares, total = poll.shares[number], 0.0
+    for name_class in range(len(scores)):
+        shares[name_class] = np.exp(scores[name_class] / _TEMPERATURE)
+        total += shares[name_class]
+    for name_class in range(len(scores)):
+        shares[name_class] /= total
     for ballot in range(len(_WEIGHTS)):
         name = mention[_NAMES + ballot]
         for name_class in range(len(scores) if name != MISSING else 0):
-            poll.votes[name, name_class] += _WEIGHTS[ballot] * _odds(scores[name_class]) / total
+            poll.votes[name, name_class] += _WEIGHTS[ballot] * shares[name_class]
 
 
 @subroutine
@@ -147,12 +154,12 @@ def count_votes(poll: Poll, count: int, strength: float) -> bool:
         name, own = mention[_NAMES + _WHOLE], mention[CLASS]
         if not (mention[COUNTS] and _is_disputed(poll, name)):
             continue
-        total = _total_odds(scores)
+        shares = poll.shares[number]
         scale = strength / (poll.tallies[name, _VOTERS] - 1 + _ABSTAINING)
         scale *= _FOR_A_NEW_NAME if own == NOT_A_NAME else 1.0
-        for_own, best = poll.votes[name, own] - _odds(scores[own]) / total, scores[own] + 0.0
+        for_own, best = poll.votes[name, own] - shares[own], scores[own] + 0.0
         for name_class in range(1, len(scores)):
-            others = poll.votes[name, name_class] - _odds(scores[name_class]) / total
+            others = poll.votes[name, name_class] - shares[name_class]
             bonus = scale * (others - for_own)
             # Or two mentions that disagree would each take the other's class.
             leads = own == NOT_A_NAME or poll.votes[name, name_class] > poll.votes[name, own]
@@ -294,19 +301,6 @@ def _score_span(
         scores[own], best = score, max(best, score)
     for own in range(len(scores)):
         scores[own] -= best
-
-
-@inlined
-def _odds(score: float) -> float:
-    return np.exp(score / _TEMPERATURE)  # type: ignore[no-any-return]
-
-
-@inlined
-def _total_odds(scores: Scores) -> float:
-    total = 0.0
-    for name_class in range(len(scores)):
-        total += _odds(scores[name_class])
-    return total
 
 
 @inlined

@@ -64,7 +64,7 @@ from identifinder.text.token_end import kind_at
 from identifinder.text.words import spelling_buffer
 
 _POSITIONS, _MOVES, _TEMPLATES = len(OFFSETS), len(MOVES), len(TEMPLATES)
-_CACHE_BYTES = 64 << 20
+_CACHE_BYTES = 40 << 20
 _MOST_CACHED_WORDS = 1 << 18
 _RECENT_WORDS = 1 << 14
 _GROUP = 16
@@ -247,6 +247,8 @@ def _add_words(
             codes, characters, start, end, setting, knowledge, lookup.spelling, keys[new]
         )
         described[new, _SETTING] = setting
+        for line in range(0, _POSITIONS * lanes.RUN, lanes.CACHE_LINE):
+            lanes.prefetch(cache.rows, (waiting[new, _WORD], 0, 0, line))
         prefetch_vector(knowledge.lexicon, max(described[new, _ENTRY], 0))
         for template in range(np.uint64(_TEMPLATES)):
             prefetch_slot(tables.features, keys[new, template])
@@ -272,10 +274,13 @@ def _add_words(
 @inlined
 def _find_features(tables: Tables, keys: Keys) -> None:
     """Each key gives way to the feature's first row and its positions, or to zero."""
+    rows = tables.weights.feature_rows
     for template in range(np.uint64(_TEMPLATES)):
         keys[template] = max(find(tables.features, keys[template]), 0)
-        for line in range(0, 2 * lanes.CACHE_LINE, lanes.CACHE_LINE):
-            lanes.prefetch(tables.weights.feature_rows, (keys[template] >> np.uint64(8), 0, line))
+        # Features of more positions are of shapes and classes of words, and so are at hand.
+        size = (1 + 2 * (signed(keys[template]) >> 1 & 1)) * _MOVES * rows.shape[2]
+        for place in (0, size // 3, 2 * size // 3, size - 1):
+            lanes.prefetch(rows, (keys[template] >> np.uint64(8), 0, place))
     if keys[HMM_WORD]:
         keys[HMM_UNKNOWN] = 0
 
