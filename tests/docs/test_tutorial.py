@@ -1,3 +1,4 @@
+import random
 import re
 import shlex
 import shutil
@@ -8,19 +9,25 @@ from pathlib import Path
 import pytest
 
 import identifinder
+from benchmarks.corpora import ROOT
+from tests.evaluation.news import news
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+EXAMPLES = CHECKOUT / "examples/tutorial"
+
+pytestmark = pytest.mark.filterwarnings("ignore::identifinder.IdentifinderWarning")
 
 
-@pytest.mark.filterwarnings("ignore::identifinder.IdentifinderWarning")
-def test_the_commands_run_and_bear_out_the_text(corpora, tmp_path):
-    for folder in (
-        CHECKOUT / "examples/tutorial",
-        corpora / "ncbi-disease",
-        corpora / "tweebank-ner",
-    ):
-        for path in filter(Path.is_file, folder.iterdir()):
-            shutil.copyfile(path, tmp_path / path.name)
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Where the tutorial has been followed: on its corpora, or without them on invented files."""
+    folder = tmp_path_factory.mktemp("tutorial")
+    real = [ROOT / "ncbi-disease", ROOT / "tweebank-ner"] if ROOT.is_dir() else []
+    for source in (EXAMPLES, *real):
+        for path in filter(Path.is_file, source.iterdir()):
+            shutil.copyfile(path, folder / path.name)
+    if not real:
+        invent_corpora(folder)
     page = (CHECKOUT / "docs" / "tutorial.md").read_text(encoding="utf-8")
     python, checkout = shlex.quote(sys.executable), shlex.quote(str(CHECKOUT))
     commands = [
@@ -29,19 +36,43 @@ def test_the_commands_run_and_bear_out_the_text(corpora, tmp_path):
         *re.findall(r"```sh\n(.*?)```", page, re.DOTALL),
     ]
     script = "\n".join(commands)
-    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(["sh", "-ec", script], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-
-    def result(model, gold):
-        tagger, documents = identifinder.load(tmp_path / model), identifinder.read(tmp_path / gold)
-        return identifinder.evaluate(documents, tagger.tag_many(documents), seen=tagger.has_seen)
-
-    assert len({each.text for each in identifinder.read(tmp_path / "labelled")}) == 200
-    assert len(identifinder.read(tmp_path / "diseases.jsonl")) == 592
-    assert len(identifinder.read(tmp_path / "fifty.bio")[0].sentences) == 50
     assert "by paired randomisation" in done.stdout
-    assert "Likely labelling mistakes" in (tmp_path / "errors.html").read_text(encoding="utf-8")
-    first, last = (result(model, "test.jsonl") for model in ("first.idf", "disease.idf"))
-    assert last.f1 > max(0.65, first.f1 + 0.04)
+    return folder
+
+
+def invent_corpora(folder):
+    choose = random.Random(0).choice
+    diseases = [*(EXAMPLES / "diseases.txt").read_text().splitlines(), "zorbitis", "Quill syndrome"]
+    for split, ids in {"trainset": range(250), "developset": range(250, 280)}.items():
+        with (folder / f"NCBI{split}_corpus.txt").open("w") as file:
+            for id in ids:
+                opening, name = f"In {id + 2} {choose(['men', 'mice'])} we found ", choose(diseases)
+                print(f"{id}|t|{opening}{name}.\n{id}|a|It was mild.", file=file)
+                place = len(opening), len(opening + name)
+                print(id, *place, name, "SpecificDisease", "D1\n", sep="\t", file=file)
+    for name in ("train.bio", "dev.bio"):
+        identifinder.write(news(100), folder / name)
+
+
+def result(folder, model, gold):
+    tagger, documents = identifinder.load(folder / model), identifinder.read(folder / gold)
+    return identifinder.evaluate(documents, tagger.tag_many(documents), seen=tagger.has_seen)
+
+
+def test_the_commands_lead_from_raw_text_to_a_model(folder):
+    assert len({each.text for each in identifinder.read(folder / "labelled")}) == 200
+    assert len(identifinder.read(folder / "diseases.jsonl")) == len([*folder.glob("texts/*")])
+    assert "Likely labelling mistakes" in (folder / "errors.html").read_text(encoding="utf-8")
+    assert result(folder, "disease.idf", "test.jsonl").f1 > 0.65
+
+
+def test_the_corpora_bear_out_the_text(corpora, folder):
+    assert len(identifinder.read(folder / "diseases.jsonl")) == 592
+    assert len(identifinder.read(folder / "fifty.bio")[0].sentences) == 50
+    first, last = (result(folder, model, "test.jsonl") for model in ("first.idf", "disease.idf"))
+    assert last.f1 > first.f1 + 0.04
     assert last.seen.recall > last.unseen.recall + 0.15
-    assert result("tweets.idf", "dev.bio").f1 > result("from-nothing.idf", "dev.bio").f1 + 0.08
+    started, bare = (result(folder, name, "dev.bio") for name in ("tweets.idf", "from-nothing.idf"))
+    assert started.f1 > bare.f1 + 0.08

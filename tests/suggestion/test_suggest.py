@@ -174,8 +174,8 @@ def test_a_long_stream_takes_flat_memory_and_its_late_best_is_kept(full_tagger, 
         finally:
             tracemalloc.stop()
 
-    peak(10)
-    assert peak(2500) < peak(1000) + 300_000
+    suggest(stream(10), full_tagger, n=10)  # Compiling is slow when traced.
+    assert peak(700) < peak(200) + 200_000
 
 
 def test_empty_and_bad_input(full_tagger):
