@@ -38,6 +38,13 @@ def test_stray_spaces_and_old_line_ends(read):
         assert read(saved, "a.eml").texts == [f"{HEADERS}\n{BODY}"]
 
 
+def test_spaces_after_a_soft_line_break_are_padding(read):
+    raw = (
+        b"To: a\nContent-Transfer-Encoding: quoted-printable\n\nJos\xc3\xa9 left Lon= \r\ndon.=20\n"
+    )
+    assert read(raw, "a.eml").texts == ["To: a\n\nJosé left London. \n"]
+
+
 def test_parts(read):
     message = mail("Plain\n")
     message.add_alternative("<p>Plain</p>", subtype="html")

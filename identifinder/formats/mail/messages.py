@@ -1,5 +1,6 @@
 """One mail as a text: its headers, a blank line and its body, all decoded."""
 
+import quopri
 import re
 from collections.abc import Iterator
 from email import errors, headerregistry, message_from_bytes, policy
@@ -24,6 +25,7 @@ _FOR_MACHINES = re.compile(
     re.IGNORECASE,
 )
 _HEADERS = re.compile(rf"(?:{HEADER_NAME}:.*\n)+(?:\n|\Z)")
+_PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\r?\n)")
 _DAMAGE = (errors.InvalidBase64LengthDefect, errors.InvalidBase64CharactersDefect)
 
 
@@ -93,6 +95,9 @@ def _body(source: Source, part: Any) -> bytes:
         part.replace_header("content-transfer-encoding", encoding)
     if encoding.lower() == "base64":
         part.set_payload("".join(part.get_payload().split()))
+    elif encoding.lower() == "quoted-printable":
+        del part["content-transfer-encoding"]
+        return quopri.decodestring(_PADDING.sub(b"", part.get_payload(decode=True)))
     data: bytes = part.get_payload(decode=True)
     if any(isinstance(defect, _DAMAGE) for defect in part.defects):
         raise source.error("the mail's base64 is damaged")
