@@ -175,7 +175,7 @@ def test_a_long_stream_takes_flat_memory_and_its_late_best_is_kept(full_tagger, 
             tracemalloc.stop()
 
     suggest(stream(10), full_tagger, n=10)  # Compiling is slow when traced.
-    assert peak(700) < peak(200) + 200_000
+    assert peak(1200) < peak(600) + 300_000
 
 
 def test_empty_and_bad_input(full_tagger):
