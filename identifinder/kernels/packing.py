@@ -5,6 +5,7 @@ subroutines it multiplies the code to compile. A packed tuple's fields read the 
 but it cannot be indexed or unpacked.
 """
 
+import ctypes
 from functools import cache
 from hashlib import blake2b
 from typing import Any, TypeVar, cast
@@ -17,6 +18,7 @@ from numba.extending import NativeValue, models, register_model, typeof_impl, un
 
 from identifinder.kernels import internals
 from identifinder.kernels.jit import INTERPRETED
+from identifinder.support.arrays import Array
 
 Fields = TypeVar("Fields")
 
@@ -38,7 +40,7 @@ def pack(fields: Fields) -> Fields:
     listed: list[int] = []
     layout = _flatten(fields, listed)
     words = np.array(listed, np.int64)
-    packed = _Packed(words.ctypes.data)
+    packed = _Packed(_address(words))
     packed.kind, packed.fields, packed.words = _type_of(layout), fields, words
     return cast(Fields, packed)
 
@@ -48,7 +50,7 @@ def _flatten(value: Any, words: list[int]) -> Any:
     if isinstance(value, np.ndarray):
         if not value.flags.c_contiguous:
             raise ValueError("only contiguous arrays can be packed")
-        words += value.ctypes.data, *value.shape
+        words += _address(value), *value.shape
         return value.dtype, value.ndim
     if isinstance(value, tuple):
         return type(value), tuple([_flatten(field, words) for field in value])
@@ -56,6 +58,13 @@ def _flatten(value: Any, words: list[int]) -> Any:
         return None, None
     words.append(int.from_bytes(np.array(value).tobytes().ljust(8, b"\0"), "little", signed=True))
     return np.array(value).dtype, None
+
+
+def _address(array: Array) -> int:
+    if array.size and array.flags.writeable:
+        # Several times quicker than NumPy's way.
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))
+    return array.ctypes.data
 
 
 @cache

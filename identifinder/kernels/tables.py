@@ -135,6 +135,11 @@ def find(table: Keys, key: np.uint64) -> int:
 
 
 @inlined
+def prefetch_sieve(sieve: Bytes, key: np.uint64) -> None:
+    lanes.prefetch(sieve, (key >> _HALF) & np.uint64(len(sieve) - 1))
+
+
+@inlined
 def may_hold(sieve: Bytes, key: np.uint64) -> int:
     """One for the keys that the sieve was made of, and zero for nearly all others."""
     byte = sieve[(key >> _HALF) & np.uint64(len(sieve) - 1)]

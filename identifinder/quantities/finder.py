@@ -15,7 +15,7 @@ from identifinder.quantities.merging import SOURCE, Merger, merge
 from identifinder.quantities.reading import Alphabet
 from identifinder.support.arrays import Doubles, Indices, Keys
 from identifinder.text.repair import in_text
-from identifinder.text.scanner import Tokens, is_segmented, scan
+from identifinder.text.scanner import Tokens, any_segmented, scan
 
 # Far more room than the openers need: each false alarm is a word that is read for nothing.
 _SIEVE_KEYS = (1 << 14) - 1
@@ -62,7 +62,7 @@ class Quantities:
         """
         packed = pack(tokens)
         matches = self._matches(packed, len(tokens.keys))
-        if any(map(is_segmented, texts)):
+        if any_segmented(texts):
             matches = matches[_fit_what_is_given(texts, tokens, matches)]
         spans = np.empty((len(names) + len(matches), SOURCE + 1), np.int32)
         spans = spans[: merge(self.merger, packed, spans, names, matches)]

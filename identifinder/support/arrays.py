@@ -30,6 +30,28 @@ def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> Array:
     return buffer[start : start + size].view(dtype).reshape(shape)
 
 
+# Makes an array of a length and type, with any contents, for the use that it is given the name of.
+Allocator = Callable[[str, int, type[np.generic]], Array]
+
+
+def fresh(_: str, length: int, dtype: type[np.generic]) -> Array:
+    return np.empty(length, dtype)
+
+
+def recycling(longest: int) -> Allocator:
+    """Gives each use the same memory every time, since fresh memory costs a fault for each page."""
+    kept: dict[str, Array] = {}
+
+    def allocate(use: str, length: int, dtype: type[np.generic]) -> Array:
+        if length > longest:
+            return np.empty(length, dtype)
+        if use not in kept:
+            kept[use] = np.empty(longest, dtype)
+        return kept[use][:length]
+
+    return allocate
+
+
 def bounds_of(lengths: Any) -> Indices:
     """The running total of ``lengths``, from zero: item ``i`` spans ``[i]`` to ``[i + 1]``."""
     bounds = np.zeros(len(lengths) + 1, np.int32)

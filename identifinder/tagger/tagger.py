@@ -9,14 +9,14 @@ from typing import Any, TypeVar, cast
 import msgspec
 import numpy as np
 
-from identifinder.decoding.search import FIRST, STOP, Search
+from identifinder.decoding.search import FIRST, STOP
 from identifinder.document import Document, several
 from identifinder.errors import InputError, ModelError, warn
 from identifinder.labelled.calibration import Calibration
 from identifinder.presets import PRESETS
 from identifinder.quantities import LABELS, DateOrder
 from identifinder.quantities.finder import Quantities
-from identifinder.support.arrays import Scores
+from identifinder.support.arrays import Allocator, Scores, fresh
 from identifinder.support.container import (
     naming,
     pack,
@@ -156,8 +156,9 @@ class Tagger:
         Class 0 is "not a name", and the labels it was trained on follow. The tokens are the
         document's own, if it has any, and else those that ``tokenize`` finds in its text.
         """
-        tokens = self._scan([text])
-        posteriors = self._search(tokens, posteriors=True).posteriors
+        tokens, worker = self._scan([text]), self._take_worker()
+        posteriors = worker.search(tokens, posteriors=True).posteriors
+        self._idle_workers.append(worker)
         if isinstance(text, str) or text.tokens is None:
             # The model may have older rules, or have read a repaired text.
             asked = tokens if self._description.case == "speech" else scan([text])
@@ -256,10 +257,10 @@ class Tagger:
     def _tag_batch(
         self, confidence: bool, min_confidence: float, recall: float, batch: list[Passage]
     ) -> Spans:
-        items = [passage.content for passage in batch]
-        tokens = self._scan(items)
+        items, worker = [passage.content for passage in batch], self._take_worker()
+        tokens = self._scan(items, worker.allocate)
         weighed = confidence or min_confidence > 0
-        search = self._search(tokens, recall=recall, confidence=weighed)
+        search = worker.search(tokens, recall=recall, confidence=weighed)
         names, sure = search.names, None
         if weighed:
             sure = Calibration(*self._description.calibration).apply(search.probabilities).round(4)
@@ -278,9 +279,10 @@ class Tagger:
             documents, starts, ends, classes - 1, sure if confidence else None, self._labels
         )
         spans = self._rules.apply(items, tokens, spans) if self._rules else spans
+        self._idle_workers.append(worker)
         return results.only(spans, wanted) if (wanted := self._description.only_labels) else spans
 
-    def _scan(self, texts: Sequence[str | Document]) -> Tokens:
+    def _scan(self, texts: Sequence[str | Document], allocate: Allocator = fresh) -> Tokens:
         if case := self._description.case:
             texts = [
                 recase_text(item, case)
@@ -288,13 +290,7 @@ class Tagger:
                 else msgspec.structs.replace(item, text=recase_text(item.text, case))
                 for item in texts
             ]
-        return scan(texts, self._description.scanner, repaired=True)
-
-    def _search(self, tokens: Tokens, **wanted: Any) -> Search:
-        worker = self._take_worker()
-        search = worker.search(tokens, **wanted)
-        self._idle_workers.append(worker)
-        return search
+        return scan(texts, self._description.scanner, repaired=True, allocate=allocate)
 
     def _take_worker(self) -> Worker:
         try:

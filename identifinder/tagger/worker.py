@@ -8,8 +8,10 @@ from identifinder.document import Entity
 from identifinder.kernels.jit import bound, specialised
 from identifinder.kernels.packing import pack
 from identifinder.quantities.finder import Quantities, ShortTexts
+from identifinder.support.arrays import recycling
 from identifinder.tagger.model_file import Description
 from identifinder.text import characters as ch
+from identifinder.text.batching import LONGEST_BATCH
 from identifinder.text.scanner import END, Regions, Tokens, fill_tokens, room_for_tokens
 
 # In characters. Below this, allocating arrays would cost more than tagging.
@@ -20,6 +22,8 @@ class Worker:
     def __init__(
         self, model: Model, description: Description, quantities: Quantities | None
     ) -> None:
+        # For the tokens of the batch in hand.
+        self.allocate = recycling(LONGEST_BATCH)
         self._model = model
         self._labels = ("", *description.labels)
         self._bias = description.bias

@@ -3,7 +3,9 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+import msgspec
 
 from identifinder.document import Document
 from identifinder.text.scanner import is_segmented
@@ -13,6 +15,8 @@ LONGEST_PASSAGE = 32_768
 _BATCH_SIZE = 500_000
 # What a document costs beside its text, so that a batch of empty ones ends too.
 _DOCUMENT_SIZE = 50
+# Only a document that comes with its tokens or sentences makes a longer one.
+LONGEST_BATCH = _BATCH_SIZE + LONGEST_PASSAGE + _DOCUMENT_SIZE
 
 # Where to cut, best first: a paragraph, a sentence, a line, between plain words, any space.
 _CUTS = [
@@ -23,7 +27,7 @@ _CUTS = [
 Result = TypeVar("Result")
 
 
-class Passage(NamedTuple):
+class Passage(msgspec.Struct, frozen=True, gc=False):
     source: str | Document
     number: int  # of the source in the stream
     content: str | Document

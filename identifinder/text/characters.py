@@ -2,13 +2,14 @@
 
 import ctypes
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from identifinder.kernels.blocks import BLOCK, between, block_at
 from identifinder.kernels.jit import inlined, kernel, trailing_zeros
-from identifinder.support.arrays import Codes, Indices
+from identifinder.support.arrays import Allocator, Codes, Indices, fresh
 from identifinder.text import rules
 
 SPACE = 1 << 0
@@ -69,6 +70,8 @@ COLUMNS = 3
 KIND, PLAIN, FOLDED = range(COLUMNS)
 
 _ASCII = "".join(map(chr, range(128)))
+# Texts of this length on average are copied one by one, and shorter ones joined first.
+_LONG_TEXT = 1000
 _ALL_BUT_LAST = (1 << (BLOCK - 1)) - 1
 # Python's own widening, straight into an array: the codec and NumPy both copy once more.
 _as_code_points = ctypes.PYFUNCTYPE(
@@ -80,6 +83,17 @@ def encode(text: str) -> Codes:
     """The code points of ``text``, and a final zero at which scanning stops."""
     codes = np.empty(len(text) + 1, np.uint32)
     _as_code_points(text, codes.ctypes.data, len(codes), True)
+    return codes
+
+
+def encode_all(texts: Sequence[str], allocate: Allocator = fresh) -> Codes:
+    """As ``encode`` for each text in turn."""
+    length = max(sum(map(len, texts)) + len(texts), 1)
+    codes = allocate("codes", length, np.uint32)
+    address = codes.ctypes.data
+    for text in texts if length > _LONG_TEXT * max(len(texts), 1) else ["\0".join(texts)]:
+        _as_code_points(text, address, len(text) + 1, True)
+        address += codes.itemsize * (len(text) + 1)
     return codes
 
 
@@ -98,9 +112,9 @@ def table_for(text: str, codes: Codes) -> Codes:
     return table
 
 
-def survey(codes: Codes, table: Codes) -> list[int]:
+def survey(codes: Codes, table: Codes, allocate: Allocator = fresh) -> list[int]:
     """Fill ``table`` in for ``codes``, and list the places where damage may start."""
-    places = np.empty(len(codes), np.int32)
+    places = allocate("unusual", len(codes), np.int32)
     noted = places[: note_unusual(codes, table, len(codes) - 1, places)]
     if len(noted) and (new := table[codes[noted], KIND] == 0).any():
         learn(table, decode(np.array(list(set(codes[noted[new]].tolist())), np.uint32)))

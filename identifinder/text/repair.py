@@ -6,12 +6,13 @@ in two, and plain letters for ligatures and full-width forms. Only the scanner's
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
 
-from identifinder.support.arrays import Array, Codes, Indices
+from identifinder.support.arrays import Allocator, Array, Codes, Indices, fresh
 from identifinder.text import characters as ch
 
 # Columns of a table of edits: a stretch of the text, and what stands for it in the copy.
@@ -38,26 +39,34 @@ _NEXT_SPACE = re.compile(r"[^\s\0]* (?=\S)")
 
 
 def repair(
-    text: str, codes: Codes, table: Codes, suspects: list[int], edges: Array
+    texts: Sequence[str],
+    codes: Codes,
+    table: Codes,
+    suspects: list[int],
+    edges: Array,
+    allocate: Allocator = fresh,
 ) -> tuple[Codes, Indices]:
-    """The repaired ``codes`` of ``text``, and the edits that change a length.
+    """The repaired ``codes`` of ``texts``, and the edits that change a length.
 
     ``suspects`` are from ``characters.survey``. No edit spans one of the sorted ``edges``.
     """
-    pieces, edits, added = [], [], []
+    replacements, bounds = list(_replacements(texts, suspects)), edges.data
+    added = "".join(meant for _, _, meant in replacements)
+    ch.learn(table, added)
+    pieces, edits, unused = [], [], ch.encode(added)
     done = shift = 0
-    for start, end, meant in _replacements(text, suspects):
+    for start, end, meant in replacements:
+        piece, unused = unused[: len(meant)], unused[len(meant) :]
         if end - start == len(meant):
-            codes[start:end] = ch.encode(meant)[:-1]
-        elif np.searchsorted(edges, start, "right") == np.searchsorted(edges, end):
-            pieces += [codes[done:start], ch.encode(meant)[:-1]]
+            codes[start:end] = piece
+        elif bisect_right(bounds, start) == bisect_left(bounds, end):
+            pieces += [codes[done:start], piece]
             edits.append((start, end, start + shift, start + shift + len(meant)))
             done, shift = end, shift + len(meant) - (end - start)
-        added.append(meant)
-    ch.learn(table, "".join(added))
     if not edits:
         return codes, NO_EDITS
-    return np.concatenate([*pieces, codes[done:]]), np.array(edits, np.int32)
+    copy = allocate("repaired", len(codes) + shift, np.uint32)
+    return np.concatenate([*pieces, codes[done:]], out=copy), np.array(edits, np.int32)
 
 
 def repaired(text: str) -> str:
@@ -87,17 +96,19 @@ def _moved(positions: Array, starts: Array, ends: Array, new_ends: Array) -> Arr
     return np.where(last < 0, positions, moved).astype(positions.dtype)
 
 
-def _replacements(text: str, suspects: list[int]) -> Iterator[tuple[int, int, str]]:
-    reached = 0
+def _replacements(texts: Sequence[str], suspects: list[int]) -> Iterator[tuple[int, int, str]]:
+    text, later, offset, reached = "", iter(texts), -1, 0
     for start in suspects:
-        if start < reached or not (match := _DAMAGE.match(text, start)):
+        while start > offset + len(text):
+            offset, text = offset + len(text) + 1, next(later)
+        if start < reached or not (match := _DAMAGE.match(text, start - offset)):
             continue
         if (meant := _meant(match.lastgroup, match[0])) is not None:
-            reached = match.end()
+            reached = offset + match.end()
             yield start, reached, meant
             # The line break moves to the word's end, so that lines keep their lengths.
-            if match.lastgroup == "hyphen" and (rest := _NEXT_SPACE.match(text, reached)):
-                yield rest.end() - 1, rest.end(), "\n"
+            if match.lastgroup == "hyphen" and (rest := _NEXT_SPACE.match(text, match.end())):
+                yield offset + rest.end() - 1, offset + rest.end(), "\n"
 
 
 def _meant(damage: str | None, written: str) -> str | None:

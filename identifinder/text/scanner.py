@@ -9,7 +9,18 @@ import numpy as np
 from identifinder.document import Document, document_error
 from identifinder.kernels.jit import inlined, kernel
 from identifinder.kernels.packing import pack
-from identifinder.support.arrays import Array, Bytes, Codes, Indices, Keys, Mask, bounds_of, signed
+from identifinder.support.arrays import (
+    Allocator,
+    Array,
+    Bytes,
+    Codes,
+    Indices,
+    Keys,
+    Mask,
+    bounds_of,
+    fresh,
+    signed,
+)
 from identifinder.text import characters as ch
 from identifinder.text import rules
 from identifinder.text.repair import NO_EDITS, in_copy, in_text, repair
@@ -51,29 +62,32 @@ class Regions(NamedTuple):
 
 
 def scan(
-    documents: Sequence[str | Document], version: int = rules.VERSION, *, repaired: bool = False
+    documents: Sequence[str | Document],
+    version: int = rules.VERSION,
+    *,
+    repaired: bool = False,
+    allocate: Allocator = fresh,
 ) -> Tokens:
     """Tokenise a batch of under 2**31 characters. A document's entities play no part.
 
     Positions in ``repaired`` codes are not those of the texts: ``text_spans`` converts them.
     """
     texts = [item if isinstance(item, str) else item.text for item in documents]
-    joined = "\0".join(texts)
-    codes, table = ch.encode(joined), ch.table_of_version(version)
+    codes, table = ch.encode_all(texts, allocate), ch.table_of_version(version)
     offsets = bounds_of([len(text) + 1 for text in texts])
-    if any(map(is_segmented, documents)):
+    if any_segmented(documents):
         parts = [_regions_of(*pair) for pair in zip(documents, offsets.tolist(), strict=False)]
         regions = Regions(np.concatenate(parts), bounds_of([len(part) for part in parts]))
     else:
         spans = np.zeros((len(texts), 3), np.int32)
         spans[:, START], spans[:, END] = offsets[:-1], offsets[1:] - 1
         regions = Regions(spans, np.arange(len(offsets), dtype=np.int32))
-    suspects, edits = ch.survey(codes, table), NO_EDITS
+    suspects, edits = ch.survey(codes, table, allocate), NO_EDITS
     if suspects and repaired and version > 1:
         edges = regions.spans[:, :ROLE]
-        codes, edits = repair(joined, codes, table, suspects, edges.ravel())
+        codes, edits = repair(texts, codes, table, suspects, edges.ravel(), allocate)
         offsets, edges[:] = in_copy(edits, offsets), in_copy(edits, edges)
-    return scan_regions(codes, table, offsets, regions)._replace(edits=edits)
+    return scan_regions(codes, table, offsets, regions, allocate)._replace(edits=edits)
 
 
 def text_spans(tokens: Tokens, documents: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -82,8 +96,10 @@ def text_spans(tokens: Tokens, documents: Array, starts: Array, ends: Array) -> 
     return in_text(tokens.edits, starts) - offsets, in_text(tokens.edits, ends) - offsets
 
 
-def scan_regions(codes: Codes, characters: Codes, offsets: Indices, regions: Regions) -> Tokens:
-    tokens = room_for_tokens(codes, characters, offsets)
+def scan_regions(
+    codes: Codes, characters: Codes, offsets: Indices, regions: Regions, allocate: Allocator = fresh
+) -> Tokens:
+    tokens = room_for_tokens(codes, characters, offsets, allocate)
     count = fill_tokens(pack(tokens), pack(regions))
     sentences = tokens.document_bounds[-1]
     return tokens._replace(
@@ -96,19 +112,21 @@ def scan_regions(codes: Codes, characters: Codes, offsets: Indices, regions: Reg
     )
 
 
-def room_for_tokens(codes: Codes, characters: Codes, offsets: Indices) -> Tokens:
+def room_for_tokens(
+    codes: Codes, characters: Codes, offsets: Indices, allocate: Allocator = fresh
+) -> Tokens:
     """Arrays for a token a character. Pages that are never written cost no memory."""
     size = len(codes)
     return Tokens(
         codes,
         characters,
         offsets,
-        starts=np.empty(size, np.int32),
-        ends=np.empty(size, np.int32),
-        keys=np.empty(size, np.uint64),
-        glued=np.empty(size, np.bool_),
-        sentence_bounds=np.empty(size + 1, np.int32),
-        sentence_case=np.empty(size, np.uint8),
+        starts=allocate("starts", size, np.int32),
+        ends=allocate("ends", size, np.int32),
+        keys=allocate("keys", size, np.uint64),
+        glued=allocate("glued", size, np.bool_),
+        sentence_bounds=allocate("sentence_bounds", size + 1, np.int32),
+        sentence_case=allocate("sentence_case", size, np.uint8),
         document_bounds=np.empty(len(offsets), np.int32),
     )
 
@@ -118,6 +136,10 @@ def is_segmented(document: str | Document) -> bool:
     return not isinstance(document, str) and (
         document.tokens is not None or document.sentences is not None
     )
+
+
+def any_segmented(documents: Sequence[str | Document]) -> bool:
+    return any(is_segmented(item) for item in documents if type(item) is not str)
 
 
 def _regions_of(document: str | Document, offset: int) -> Indices:

@@ -156,7 +156,7 @@ def repaired(text: str, offsets: Indices) -> tuple[str, Indices]:
     codes, table = ch.encode(text), ch.table_of_version(rules.VERSION)
     if not (suspects := ch.survey(codes, table)):
         return text, NO_EDITS
-    codes, edits = repair(text, codes, table, suspects, offsets)
+    codes, edits = repair([text], codes, table, suspects, offsets)
     return ch.decode(codes[:-1]), edits
 
 

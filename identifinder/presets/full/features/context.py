@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from identifinder.kernels import lanes
 from identifinder.kernels.jit import inlined, trailing_zeros, with_rows
-from identifinder.kernels.tables import EMPTY_KEY, key_of, prefetch_slot, sift
+from identifinder.kernels.tables import EMPTY_KEY, key_of, prefetch_sieve, prefetch_slot, sift
 from identifinder.presets.full.features import recurrence
 from identifinder.presets.full.features.recurrence import Recurrences
 from identifinder.presets.full.features.word_facts import (
@@ -22,12 +23,15 @@ from identifinder.presets.full.features.word_facts import (
     folded_id_of,
     is_listed,
     kind_of,
+    prefetch_facts,
 )
 from identifinder.presets.full.features.word_features import KINDS, PUNCTUATION
 from identifinder.support.arrays import Counts, Indices, Keys, signed
 from identifinder.text import characters as ch
 from identifinder.text.phrases import Phrases, longest_match, pair_key
 from identifinder.text.scanner import Tokens
+
+_AHEAD = 24  # tokens
 
 BLOCKS = 4
 WINDOW, COMPOUND, DOCUMENT, PHRASE = range(BLOCKS)
@@ -82,6 +86,10 @@ def read_document(
     The caller has ``counts`` forget them when it is done.
     """
     for token in range(np.uint64(len(ids))):
+        prefetch_facts(facts, ids[np.uint64(min(signed(token) + _AHEAD, len(ids) - 1))])
+        # The features of some tokens will read the text, and it has left the processor's cache.
+        lanes.prefetch(tokens.codes, tokens.starts[np.uint64(base) + token])
+        lanes.prefetch(tokens.ends, np.uint64(base) + token)
         found.folded_keys[token], found.traits[token] = facts_of(facts, ids[token])
         recurrence.prefetch_counts(counts, found.traits[token])
     return recurrence.count_document(counts, found.traits[: len(ids)], tokens, base)
@@ -122,6 +130,7 @@ def fill_context(
 
         found.definitions[index] = recurrence.definition(counts, folded, kind)
         found.phrase_keys[index] = key_of(key) if is_listed(traits) else pair_key(key, key_after)
+        prefetch_sieve(phrases.sieve, found.phrase_keys[index])
         found.pair_keys[index] = pair_key(key_before, key)
         rows[index, WINDOW] = _row(WINDOW, kind_before * KINDS + kind_after, kind)
         rows[index, COMPOUND] = _row(COMPOUND, links, kind)

@@ -59,13 +59,19 @@ def tag_batch(
         for following in range(width):
             search.lattice.switches[0, previous, following] = tables.switches[previous, following]
     least = skipping.least_lift(search.bias[1]) if search.skips else skipping.EVERY_TOKEN
-    for document in range(start, len(tokens.document_bounds) - 1):
-        opening = signed(tokens.document_bounds[document])
-        closing = signed(tokens.document_bounds[document + 1])
+    documents, first_known, stop_known = tokens.document_bounds, 0, start
+    for document in range(start, len(documents) - 1):
+        opening, closing = signed(documents[document]), signed(documents[document + 1])
         base, size = signed(bounds[opening]), bounds[closing] - bounds[opening]
-        if not look_up_words(tables, cache, scorer.lookup, tokens, opening, closing):
-            return document, count
-        ids, recurrences, earlier = scorer.lookup.ids[:size], scorer.recurrences, count
+        if document == stop_known:
+            # Many documents at once, while the tables for that are in the processor's cache.
+            first_known, stop_known = base, _documents_within(tokens, document, len(scorer.ids))
+            last = signed(documents[stop_known])
+            if not look_up_words(tables, cache, scorer.lookup, tokens, opening, last):
+                return document, count
+        for token in range(np.uint64(size)):
+            scorer.ids[token] = scorer.lookup.ids[np.uint64(base - first_known) + token]
+        ids, recurrences, earlier = scorer.ids[:size], scorer.recurrences, count
         has_case = context.read_document(tokens, base, cache.facts, ids, recurrences, found)
         chosen = skipping.choose_tokens(found, bounds, opening, closing, base, least)
         score_tokens(scorer, cache, tokens, base, has_case, chosen)
@@ -76,6 +82,16 @@ def tag_batch(
     if tables.first_hidden < class_count:
         count = _without_hidden(search, count, tables.first_hidden)
     return -1, count
+
+
+@inlined
+def _documents_within(tokens: Tokens, first: int, room: int) -> int:
+    """Where the documents from ``first`` stop that together have at most ``room`` tokens."""
+    bounds, documents, stop = tokens.sentence_bounds, tokens.document_bounds, first + 1
+    limit = bounds[documents[first]] + room
+    while stop < len(documents) - 1 and bounds[documents[stop + 1]] <= limit:
+        stop += 1
+    return stop
 
 
 @inlined

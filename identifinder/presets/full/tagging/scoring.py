@@ -37,6 +37,7 @@ class Scorer(NamedTuple):
 
     tables: Tables
     lookup: Lookup
+    ids: Indices  # [token] its word
     recurrences: Recurrences
     found: context.Context
     pair_rows: Indices  # [chosen token] into Tables.pair_sums
@@ -50,6 +51,7 @@ def new_scorer(tables: Tables, longest_document: int, most_words: int) -> Scorer
     return Scorer(
         tables,
         empty_lookup(tables, longest_document),
+        np.zeros(longest_document, np.int32),
         empty_recurrences(most_words),
         context.empty_context(longest_document),
         np.zeros(longest_document, np.int32),
@@ -92,7 +94,7 @@ def _look_up_pairs(scorer: Scorer, count: int) -> None:
 def _sum_rows(
     scorer: Scorer, cache: WordCache, bounds: Indices, base: int, count: int, width: int
 ) -> None:
-    tables, found, ids = scorer.tables, scorer.found, scorer.lookup.ids
+    tables, found, ids = scorer.tables, scorer.found, scorer.ids
     rows = with_rows(cache.rows, (_POSITIONS, _MOVES, width))
     pair_sums = with_rows(tables.pair_sums, (_MOVES, width))
     contexts = with_rows(tables.weights.context_rows, (_MOVES, width))

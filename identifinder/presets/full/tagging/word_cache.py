@@ -30,13 +30,16 @@ from identifinder.kernels.tables import (
     empty_table,
     find,
     intern,
+    key_of,
     mix,
+    prefetch_sieve,
     prefetch_slot,
 )
 from identifinder.presets.full.features import word_facts
 from identifinder.presets.full.features.knowledge import prefetch_entry, prefetch_word
 from identifinder.presets.full.features.vectors import casing, prefetch_vector, project, unpack_into
 from identifinder.presets.full.features.word_features import (
+    ABSENT,
     CASELESS,
     HMM_UNKNOWN,
     HMM_WORD,
@@ -49,6 +52,7 @@ from identifinder.presets.full.features.word_features import (
 from identifinder.presets.full.tagging import skipping
 from identifinder.presets.full.weights import LARGEST, UNIT, Tables
 from identifinder.support.arrays import (
+    Bytes,
     Codes,
     Counts,
     FixedPoint,
@@ -67,13 +71,14 @@ _POSITIONS, _MOVES, _TEMPLATES = len(OFFSETS), len(MOVES), len(TEMPLATES)
 _CACHE_BYTES = 40 << 20
 _MOST_CACHED_WORDS = 1 << 18
 _RECENT_WORDS = 1 << 14
-_GROUP = 16
+_GROUP = 32
+_MASK_BITS = 62
 _AHEAD = 16  # tokens
-# Added to a token's key for each step of its setting, which the lowest bits then tell.
+# Added to a token's key for each step of its setting.
 _SETTING_STEP = np.uint64((1 << 61) + 1)
 # Columns of ``Lookup.waiting``, and of ``Lookup.described``.
 _TOKEN, _WORD = range(2)
-_KIND, _ENTRY, _SETTING = range(3)
+_KIND, _ENTRY, _SETTING, _FEATURE_COUNT = range(4)
 
 _numbers = itertools.count(1)
 
@@ -108,10 +113,10 @@ class SharedWords:
 
 
 class Lookup(NamedTuple):
-    """One thread's room to find the words of a document."""
+    """One thread's room to find the words of a run of documents."""
 
     ids: Indices  # [token]
-    keys: Keys  # [token] with its setting
+    settings: Bytes  # [token]
     recent: Keys  # as WordCache.table, but small: a word takes its slot from any other
     recent_of: Counts  # the number of the cache that those words are in
     missed: Indices  # tokens whose word is not among them
@@ -128,13 +133,13 @@ class Lookup(NamedTuple):
 def empty_lookup(tables: Tables, longest_document: int) -> Lookup:
     return Lookup(
         np.zeros(longest_document, np.int32),
-        np.zeros(longest_document, np.uint64),
+        np.zeros(longest_document, np.uint8),
         np.zeros(_RECENT_WORDS, np.uint64),
         np.zeros(1, np.int64),
         np.zeros(longest_document, np.int32),
         empty_table(longest_document),
         np.zeros((longest_document + 1, 2), np.int32),
-        np.zeros((_GROUP, 3), np.int64),
+        np.zeros((_GROUP, 4), np.int64),
         np.zeros(_GROUP, np.uint64),
         np.zeros((_GROUP, _TEMPLATES), np.uint64),
         spelling_buffer(),
@@ -147,32 +152,26 @@ def look_up_words(
     tables: Tables, cache: WordCache, lookup: Lookup, tokens: Tokens, opening: int, closing: int
 ) -> bool:
     """Fill ``lookup.ids`` for sentences ``opening`` to ``closing``. False: the cache is full."""
-    base, keys, ids = signed(tokens.sentence_bounds[opening]), lookup.keys, lookup.ids
-    _add_settings(tokens, opening, closing, keys)
-    missed, count = _find_recent(cache, lookup, tokens.sentence_bounds[closing] - base), 0
+    base, stop = signed(tokens.sentence_bounds[opening]), tokens.sentence_bounds[closing]
+    keys, count = tokens.keys[base:stop], 0
+    _find_settings(tokens, opening, closing, lookup.settings)
+    missed = _find_shared(cache, lookup, keys, _find_recent(cache, lookup, keys))
     if cache.size[0] == 0:
         lookup.waiting[0, _TOKEN], lookup.waiting[0, _WORD] = MISSING, next_number(cache.size)
         count = 1
     new_words = lookup.new_words[: clear_start(lookup.new_words, missed)]
     for index in range(missed):
-        coming = lookup.missed[np.uint64(min(index + _AHEAD, missed - 1))]
-        prefetch_shared(cache.table, keys[np.uint64(coming)])
-        place = np.uint64(lookup.missed[index])
-        word = find_shared(cache.table, keys[place])
-        if word:
-            entry = keys[place] & ~np.uint64(len(cache.table) - 1) | np.uint64(word)
-            lookup.recent[keys[place] & np.uint64(_RECENT_WORDS - 1)] = entry
-            word_facts.prefetch_facts(cache.facts, word)
-        else:
-            word = find(new_words, keys[place])
+        token = np.uint64(lookup.missed[index])
+        word = find(new_words, _key(lookup, keys, token))
         if word == MISSING:
             word = next_number(cache.size)
             if word >= len(cache.rows):
                 return False
-            intern(new_words, keys[place], word)
-            lookup.waiting[count, _TOKEN], lookup.waiting[count, _WORD] = place, word
+            intern(new_words, _key(lookup, keys, token), word)
+            lookup.waiting[count, _TOKEN], lookup.waiting[count, _WORD] = token, word
+            lanes.prefetch(tokens.codes, tokens.starts[base + signed(token)])
             count += 1
-        ids[place] = word
+        lookup.ids[token] = word
     for first in range(0, count, _GROUP):
         waiting = lookup.waiting[first : min(first + _GROUP, count)]
         _add_words(tables, cache, lookup, tokens, base, waiting)
@@ -180,33 +179,62 @@ def look_up_words(
 
 
 @inlined
-def _find_recent(cache: WordCache, lookup: Lookup, size: int) -> int:
+def _key(lookup: Lookup, keys: Keys, token: np.uint64) -> np.uint64:
+    return np.uint64(keys[token] + np.uint64(lookup.settings[token]) * _SETTING_STEP)
+
+
+@inlined
+def _find_recent(cache: WordCache, lookup: Lookup, keys: Keys) -> int:
     """Fill in the recent words, list the other tokens in ``lookup.missed``, and count those."""
     if lookup.recent_of[0] != cache.number:
         lookup.recent_of[0] = cache.number
         for slot in range(np.uint64(_RECENT_WORDS)):
             lookup.recent[slot] = 0
     mask, missed = np.uint64(len(cache.table) - 1), 0
-    for token in range(np.uint64(size)):
-        entry = lookup.recent[lookup.keys[token] & np.uint64(_RECENT_WORDS - 1)]
-        lookup.ids[token], lookup.missed[np.uint64(missed)] = entry & mask, token
-        missed += entry ^ lookup.keys[token] > mask
+    for first in range(0, len(keys), _MASK_BITS):
+        # Gathered as bits, as in ``tables.sift``.
+        others = 0
+        for index in range(min(_MASK_BITS, len(keys) - first)):
+            key = _key(lookup, keys, np.uint64(first + index))
+            entry = lookup.recent[key & np.uint64(_RECENT_WORDS - 1)]
+            lookup.ids[np.uint64(first + index)] = entry & mask
+            others |= signed(entry ^ key > mask) << index
+        while others:
+            lookup.missed[np.uint64(missed)] = first + trailing_zeros(others)
+            missed, others = missed + 1, others & (others - 1)
     return missed
 
 
 @inlined
-def _add_settings(tokens: Tokens, opening: int, closing: int, keys: Keys) -> None:
+def _find_shared(cache: WordCache, lookup: Lookup, keys: Keys, count: int) -> int:
+    """Fill in the words that the cache has, and leave only the others in ``lookup.missed``."""
+    mask, left = np.uint64(len(cache.table) - 1), 0
+    for index in range(count):
+        coming = np.uint64(lookup.missed[np.uint64(min(index + _AHEAD, count - 1))])
+        prefetch_shared(cache.table, _key(lookup, keys, coming))
+        token = np.uint64(lookup.missed[index])
+        key = _key(lookup, keys, token)
+        word = lookup.ids[token] = find_shared(cache.table, key)
+        if word:
+            lookup.recent[key & np.uint64(_RECENT_WORDS - 1)] = key & ~mask | np.uint64(word)
+        else:
+            lookup.missed[np.uint64(left)] = token
+            left += 1
+    return left
+
+
+@inlined
+def _find_settings(tokens: Tokens, opening: int, closing: int, settings: Bytes) -> None:
     bounds = tokens.sentence_bounds
-    base, stop = np.uint64(bounds[opening]), np.uint64(bounds[closing])
-    for token in range(base, stop):
-        keys[token - base] = tokens.keys[token] + np.uint64(INSIDE) * _SETTING_STEP
+    base = np.uint64(bounds[opening])
+    for token in range(np.uint64(bounds[closing]) - base):
+        settings[token] = INSIDE
     for sentence in range(opening, closing):
-        lanes.prefetch(tokens.codes, tokens.starts[bounds[sentence]])
-    for sentence in range(opening, closing):
+        lanes.prefetch(tokens.starts, bounds[min(sentence + 2 * _AHEAD, closing - 1)])
+        lanes.prefetch(tokens.codes, tokens.starts[bounds[min(sentence + _AHEAD, closing - 1)]])
         has_case = tokens.sentence_case[sentence] == ch.CASED
-        step = np.uint64(SENTENCE_INITIAL if has_case else CASELESS) * _SETTING_STEP
         for token in range(np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])):
-            keys[token - base] = tokens.keys[token] + step
+            settings[token - base] = SENTENCE_INITIAL if has_case else CASELESS
             start = signed(tokens.starts[token])
             if has_case and kind_at(tokens.codes, tokens.characters, start) & ch.ALPHANUMERIC:
                 break
@@ -236,25 +264,26 @@ def _add_words(
         folded_keys[new] = key
         prefetch_word(knowledge.lexicon, knowledge.buckets, key)
         prefetch_shared(cache.folded_table, key)
+        prefetch_sieve(tables.phrases.sieve, key_of(key))
     for new in range(count):
         prefetch_entry(knowledge.lexicon, folded_keys[new])
     for new in range(count):
-        token, setting = waiting[new, _TOKEN], INSIDE
+        token = waiting[new, _TOKEN]
         start, end = _span(tokens, base, token)
-        if token != MISSING:
-            setting = signed(lookup.keys[token] - tokens.keys[base + token]) & 3
+        setting = described[new, _SETTING] = INSIDE if token == MISSING else lookup.settings[token]
         described[new, _KIND], described[new, _ENTRY], folded_keys[new] = describe_word(
             codes, characters, start, end, setting, knowledge, lookup.spelling, keys[new]
         )
-        described[new, _SETTING] = setting
-        for line in range(0, _POSITIONS * lanes.RUN, lanes.CACHE_LINE):
-            lanes.prefetch(cache.rows, (waiting[new, _WORD], 0, 0, line))
         prefetch_vector(knowledge.lexicon, max(described[new, _ENTRY], 0))
         for template in range(np.uint64(_TEMPLATES)):
             prefetch_slot(tables.features, keys[new, template])
     for new in range(count):
         word, kind, folded = signed(waiting[new, _WORD]), described[new, _KIND], folded_keys[new]
-        _find_features(tables, keys[new])
+        for line in range(0, _POSITIONS * lanes.RUN, lanes.CACHE_LINE):
+            lanes.prefetch(
+                cache.rows, (waiting[min(signed(new) + 2, len(waiting) - 1), _WORD], 0, 0, line)
+            )
+        described[new, _FEATURE_COUNT] = _find_features(tables, keys[new])
         word_casing = casing(kind, described[new, _SETTING])
         _start_from_vector(
             tables, described[new, _ENTRY], word_casing, lookup.vector, cache.rows[word]
@@ -262,33 +291,38 @@ def _add_words(
         folded_id = share(cache.folded_table, folded, word) if word else 0
         word_facts.note_word(cache.facts, word, kind, folded, folded_id, tables.phrases)
     for new in range(count):
-        word = signed(waiting[new, _WORD])
-        _add_features(tables.weights.feature_rows, keys[new], cache.rows[word])
+        word, found = signed(waiting[new, _WORD]), keys[new, : described[new, _FEATURE_COUNT]]
+        _add_features(tables.weights.feature_rows, found, cache.rows[word])
         lift = skipping.lift(cache.rows[word], described[new, _KIND], len(tables.switches))
         word_facts.note_lift(cache.facts, word, lift)
     for new in range(count):
         if waiting[new, _TOKEN] != MISSING:
-            share(cache.table, lookup.keys[waiting[new, _TOKEN]], signed(waiting[new, _WORD]))
+            key = _key(lookup, tokens.keys[base:], np.uint64(waiting[new, _TOKEN]))
+            share(cache.table, key, signed(waiting[new, _WORD]))
 
 
 @inlined
-def _find_features(tables: Tables, keys: Keys) -> None:
-    """Each key gives way to the feature's first row and its positions, or to zero."""
-    rows = tables.weights.feature_rows
+def _find_features(tables: Tables, keys: Keys) -> int:
+    """The keys give way to the first row and the positions of each feature, which are counted."""
+    rows, count = tables.weights.feature_rows, 0
     for template in range(np.uint64(_TEMPLATES)):
-        keys[template] = max(find(tables.features, keys[template]), 0)
-        # Features of more positions are of shapes and classes of words, and so are at hand.
-        size = (1 + 2 * (signed(keys[template]) >> 1 & 1)) * _MOVES * rows.shape[2]
-        for place in (0, size // 3, 2 * size // 3, size - 1):
-            lanes.prefetch(rows, (keys[template] >> np.uint64(8), 0, place))
-    if keys[HMM_WORD]:
-        keys[HMM_UNKNOWN] = 0
+        found = MISSING if keys[template] == ABSENT else find(tables.features, keys[template])
+        if found > 0:
+            if template == HMM_WORD:
+                keys[HMM_UNKNOWN] = ABSENT
+            keys[np.uint64(count)] = found
+            count += 1
+            # Features of more positions are of shapes and classes of words, and so are at hand.
+            size = (1 + 2 * (found >> 1 & 1)) * _MOVES * rows.shape[2]
+            for place in (0, size // 2, size - 1):
+                lanes.prefetch(rows, (found >> 8, 0, place))
+    return count
 
 
 @inlined
 def _add_features(features: FixedPoint, found: Keys, rows: FixedPoint) -> None:
-    for template in range(np.uint64(_TEMPLATES)):
-        row, positions = signed(found[template]) >> 8, signed(found[template]) & 0xFF
+    for feature in range(np.uint64(len(found))):
+        row, positions = signed(found[feature]) >> 8, signed(found[feature]) & 0xFF
         while positions:
             for run in range(0, _MOVES * features.shape[2], lanes.RUN):
                 score = lanes.load(features, (row, 0, run))
