@@ -13,7 +13,7 @@ from identifinder.kernels.lanes import padded
 from identifinder.kernels.tables import sieve_of, table_of
 from identifinder.lexicon import Lexicon, shipped
 from identifinder.presets.full.features import context
-from identifinder.presets.full.features.knowledge import index_buckets, index_lexicon
+from identifinder.presets.full.features.knowledge import BUCKET_VALUES, index_buckets, index_lexicon
 from identifinder.presets.full.features.vectors import CASINGS, input_bounds
 from identifinder.presets.full.features.word_features import OFFSETS, Knowledge
 from identifinder.presets.full.tagging.kernel import FullDecoder
@@ -139,7 +139,7 @@ class FullModel:
         weights = _checked_weights(arrays, lexicon.dimensions if lexicon else 0, list_count)
         keys = checked_array(arrays, "bucket_keys", np.uint64, (None,))
         buckets = index_buckets(
-            keys, checked_array(arrays, "buckets", np.uint8, (len(keys),), below=32)
+            keys, checked_array(arrays, "buckets", np.uint8, (len(keys),), below=BUCKET_VALUES)
         )
         keys = checked_array(arrays, "phrase_keys", np.uint64, (None,))
         lists = checked_array(arrays, "phrase_lists", np.int32, (len(keys),), below=list_count + 1)

@@ -7,9 +7,9 @@ import numpy as np
 from identifinder.kernels import lanes
 from identifinder.kernels.jit import inlined, kernel
 from identifinder.kernels.sharing import empty_shared_table, find_shared, prefetch_shared, share
-from identifinder.kernels.tables import MISSING, prefetch_slot, table_of
+from identifinder.kernels.tables import MISSING
 from identifinder.lexicon import Lexicon
-from identifinder.support.arrays import Array, Bytes, Indices, Keys
+from identifinder.support.arrays import Array, Bytes, Indices, Keys, signed
 from identifinder.text.vocabulary import describe
 
 TRAITS = (
@@ -21,6 +21,7 @@ TRAITS = (
     "lists",
     "name_profile",
 )
+BUCKET_VALUES = 32
 
 
 class LexiconIndex(NamedTuple):
@@ -36,7 +37,7 @@ class LexiconIndex(NamedTuple):
 class Buckets(NamedTuple):
     """The informativeness of the words of one collection."""
 
-    table: Keys
+    table: Keys  # from a key to one more than its value; see kernels.sharing
     keys: Keys  # [word] folded
     values: Bytes  # [word]
 
@@ -62,31 +63,56 @@ def index_lexicon(lexicon: Lexicon | None) -> LexiconIndex:
 
 
 def index_buckets(keys: Keys, values: Bytes) -> Buckets:
-    return Buckets(table_of(keys), keys, values)
+    table = empty_shared_table(max(len(keys), BUCKET_VALUES))
+    _share_values(table, keys, values)
+    return Buckets(table, keys, values)
 
 
 @inlined
 def prefetch_word(lexicon: LexiconIndex, buckets: Buckets, folded_key: np.uint64) -> None:
     prefetch_shared(lexicon.table, folded_key)
-    prefetch_slot(buckets.table, folded_key)
+    prefetch_shared(buckets.table, folded_key)
 
 
 @inlined
 def prefetch_entry(lexicon: LexiconIndex, folded_key: np.uint64) -> None:
-    entry = find_shared(lexicon.table, folded_key) - 1
+    entry = commonest_entry(lexicon, folded_key)
     if entry != MISSING:
-        lanes.prefetch(lexicon.form_keys, entry)
-        lanes.prefetch(lexicon.other_forms, entry)
+        prefetch_forms(lexicon, entry)
         lanes.prefetch(lexicon.traits, (entry, 0))
 
 
 @inlined
-def find_entry(lexicon: LexiconIndex, folded_key: np.uint64, form_key: np.uint64) -> int:
-    """The entry of this form, or else the word's most frequent one, or else MISSING."""
-    first = entry = find_shared(lexicon.table, folded_key) - 1
+def prefetch_forms(lexicon: LexiconIndex, entry: int) -> None:
+    lanes.prefetch(lexicon.form_keys, entry)
+    lanes.prefetch(lexicon.other_forms, entry)
+
+
+@inlined
+def commonest_entry(lexicon: LexiconIndex, folded_key: np.uint64) -> int:
+    """The entry of the word's most frequent form, or MISSING."""
+    return find_shared(lexicon.table, folded_key) - 1
+
+
+@inlined
+def entry_of_form(lexicon: LexiconIndex, commonest: int, form_key: np.uint64) -> int:
+    """The entry of this form of a word, or else ``commonest``."""
+    entry = commonest
     while entry != MISSING and lexicon.form_keys[entry] != form_key:
         entry = lexicon.other_forms[entry]
-    return first if entry == MISSING else entry
+    return commonest if entry == MISSING else entry
+
+
+@inlined
+def bucket_of(buckets: Buckets, folded_key: np.uint64) -> int:
+    return find_shared(buckets.table, folded_key) - 1
+
+
+@kernel
+def _share_values(table: Keys, keys: Keys, values: Bytes) -> None:
+    for word in range(len(keys)):
+        prefetch_shared(table, keys[min(word + 16, len(keys) - 1)])
+        share(table, keys[word], signed(values[word]) + 1)
 
 
 @kernel

@@ -8,8 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from identifinder.kernels.jit import inlined
-from identifinder.kernels.tables import EMPTY_KEY, MISSING, find, key_of, mix
-from identifinder.presets.full.features.knowledge import TRAITS, Buckets, LexiconIndex, find_entry
+from identifinder.kernels.tables import EMPTY_KEY, MISSING, key_of, mix
+from identifinder.presets.full.features.knowledge import (
+    TRAITS,
+    Buckets,
+    LexiconIndex,
+    bucket_of,
+    commonest_entry,
+    entry_of_form,
+)
 from identifinder.presets.full.features.pieces import cut_word
 from identifinder.support.arrays import Codes, Keys
 from identifinder.text import characters as ch
@@ -129,11 +136,12 @@ def describe_word(
         keys[_FIRST_SUFFIX + size - 1] = word_key(spelling, FOLDED, length - size, length)
     for size in range(2, min(_PREFIXES + 1, length - 1) + 1):
         keys[_FIRST_SUFFIX + _SUFFIXES + size - 2] = word_key(spelling, FOLDED, 0, size)
-    scored = find(knowledge.buckets.table, folded)
-    if scored != MISSING:
-        keys[BUCKET] = mix(key_of(kind), knowledge.buckets.values[scored])
+    bucket = bucket_of(knowledge.buckets, folded)
+    if bucket != MISSING:
+        keys[BUCKET] = mix(key_of(kind), bucket)
     # Without case, the word's usual form says more than its lower-case one.
-    entry = find_entry(knowledge.lexicon, folded, ABSENT if setting == CASELESS else form)
+    commonest = commonest_entry(knowledge.lexicon, folded)
+    entry = entry_of_form(knowledge.lexicon, commonest, ABSENT if setting == CASELESS else form)
     _add_traits(knowledge.lexicon, entry, form, kind, keys)
     _mark_templates(keys)
     if entry == MISSING and knowledge.lexicon.has_pieces:

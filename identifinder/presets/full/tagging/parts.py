@@ -10,7 +10,7 @@ import numpy as np
 from identifinder.decoding.lattice import CLOSE, CONTINUE, MOVES, OPEN, Lattice
 from identifinder.decoding.model import Explanation, search_batch
 from identifinder.informativeness.buckets import BUCKET_COUNT, describe_bucket
-from identifinder.kernels.tables import MISSING, find_all
+from identifinder.kernels.tables import MISSING, find_all, table_of
 from identifinder.presets.full.features import context
 from identifinder.presets.full.features import word_features as features
 from identifinder.presets.full.features.extraction import AS_WRITTEN, Features, extract
@@ -108,9 +108,8 @@ def _groups(
 def _informativeness(model: "FullModel", found: Features, ids: Indices) -> list[str]:
     """By the lexicon, or else by the model's collection."""
     lexicon, collection = model.background.knowledge
-    buckets = _values_or_zeros(
-        collection.values, find_all(collection.table, found.words.folded_keys)
-    )
+    rows = find_all(table_of(collection.keys), found.words.folded_keys)
+    buckets = _values_or_zeros(collection.values, rows)
     column = lexicon.trait_columns[TRAITS.index("informativeness")]
     if column != MISSING and not lexicon.has_pieces:
         general = _values_or_zeros(lexicon.traits[:, column], found.words.entries)
