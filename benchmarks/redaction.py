@@ -191,10 +191,10 @@ def speed(arguments: argparse.Namespace) -> None:
 
     tagger = identifinder.load("en")
     sentences = [example.text for example in presidio_synth(tuning=False)]
-    loads = {"News and essays": speed_texts(10_000_000), "presidio-synth": sentences * 50}
+    loads = {"News and essays": speed_texts(5_000_000), "presidio-synth": sentences * 20}
     rows = []
     for name, texts in loads.items():
-        sample = sentences if name == "presidio-synth" else speed_texts(150_000)
+        sample = sentences[:300] if name == "presidio-synth" else speed_texts(50_000)
         with tempfile.TemporaryDirectory() as folder:
             source, output = Path(folder) / "in.jsonl", Path(folder) / "out.jsonl"
             source.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))

@@ -163,8 +163,9 @@ def _defined_acronyms(
 
 def _has_both_sexes(text: str, full: Words, short: list[Entity], long: list[Entity]) -> bool:
     """Mr. Lee is neither Mrs. Lee nor Mary Lee. A title before the full name outweighs the name."""
-    titles = _titles(text, long) or {"ms" if full[0] in WOMEN else "mr" if full[0] in MEN else ""}
-    titles |= _titles(text, short)
+    if titles := _titles(text, short):
+        usual = "ms" if full[0] in WOMEN else "mr" if full[0] in MEN else ""
+        titles |= _titles(text, long) or {usual}
     return bool(titles & MASCULINE_TITLES and titles & FEMININE_TITLES)
 
 

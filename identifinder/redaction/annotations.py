@@ -43,7 +43,7 @@ def changes(annotation: Annotation, old: str, new: str, moves: Moves) -> dict[An
     if not 0 <= start <= end <= len(old) or annotation.quote not in (None, covered):
         return {}
     start, end = moves.span(start, end)
-    changed = {annotation.opening: start, annotation.closing: end}
+    changed: dict[Any, Any] = {annotation.opening: start, annotation.closing: end}
     for key in holder if isinstance(holder, dict) else range(len(holder)):
         # A date in its normal form, under "value", is still that date.
         is_value = key == "value" and new[start:end] != covered

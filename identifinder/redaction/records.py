@@ -119,7 +119,8 @@ def laid_out(tokens: Sequence[str]) -> tuple[str, list[Span]]:
     if len(tokens) == 1:
         return tokens[0], [(0, len(tokens[0]))]
     marks_words = any(token.startswith(_WORD_MARKS) for token in tokens)
-    pieces, spans, end = [], [], 0
+    pieces: list[str] = []
+    spans, end = [], 0
     for token in tokens:
         if marks_words:
             is_word = token.startswith(_WORD_MARKS)

@@ -126,8 +126,7 @@ def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
     size = 0
     for record in records:
         batch.append(record)
-        size += _TEXT_SIZE
-        for text in record.texts:
+        for text in record.texts or ("",):
             size += len(text) + _TEXT_SIZE
         if size >= _BATCH_SIZE:
             yield batch

@@ -38,6 +38,8 @@ Seen {3/5|DATE}, admitted {12/25/19-1/2/20|DATE}, back on the {14th|DATE}; user=
 the last 4 digits are {4432|CARD}, and i am in {p.o. box 149|ADDRESS}
 omg poor {emily|PERSON}, it was signed by {Young|PERSON}, {Grace|PERSON} RN
 > To: {young hope|PERSON} <{a@b.org|EMAIL}>, "{long, art|PERSON}" <{c@d.org|EMAIL}>
+Drs. {Cook|PERSON} and {Black|PERSON}, of {9 Old Mill Road|ADDRESS}; acct ****{1234|ID}
+She is {96|AGE} yrs, and on {t.me/kx|URL}
 Hey {Will|PERSON}, I will call. Thanks, {Ngozi|PERSON}
 {Maria Sandoval|PERSON} left. We saved {sandoval|PERSON}_notes and {mariasandoval|PERSON}.
 {Maria Sandoval|PERSON} signed as {SANDÓVAL|PERSON} and {Sand&oacute;val|PERSON}.

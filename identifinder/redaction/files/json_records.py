@@ -46,7 +46,7 @@ def records(job: Job, source: Source, values: Iterator[Any]) -> Iterator[Record]
         place = source.name, source.line
         if type(value) is dict and (plan := plan_of(tuple(value), (*map(type, value.values()),))):
             keys, ways = plan
-            yield Record([str(value[key]) for key in keys], ways, place, (value, keys))
+            yield Record([*map(str, map(value.get, keys))], ways, place, (value, keys))
             continue
         try:
             json_values.check_depth(source, value)
@@ -64,9 +64,9 @@ def restored(redacted: Redacted) -> Any:
     if type(record.payload) is not tuple:
         return record.payload.restored(redacted)
     value, keys = record.payload
-    for key, old, new in zip(keys, record.texts, redacted.texts, strict=True):
-        if old != new:
-            value[key] = new
+    for place, new in enumerate(redacted.texts):
+        if new != record.texts[place]:
+            value[keys[place]] = new
     return value
 
 

@@ -233,7 +233,8 @@ def _is_number(words: Words, claims: Claims, word: int) -> bool:
     if not has(words, word, role.DIGITS) or length(words, word) > 6 or is_measure(words, word):
         return False
     if has(words, word + 1, _CALENDAR) and after(words, word + 1, SPACE | HYPHEN):
-        return has(words, word + 2, _LAST)
+        is_named = has(words, word + 1, role.CAPITAL) and has(words, word + 3, role.STREET)
+        return is_named or has(words, word + 2, _LAST)  # "9 Old Mill Road"
     if words.gaps[word] == COLON or words.gaps[word + 1] == COLON:
         return False
     return claims.kinds[word] != DATE or not has(words, word - 1, role.MONTH)

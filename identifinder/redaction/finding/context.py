@@ -111,16 +111,18 @@ def _may_open_name(words: Words, word: int, sure: bool) -> bool:
 
 @inlined
 def _is_personal(words: Words, claims: Claims, word: int) -> bool:
-    """A word that the lexicon knows for a name, or the second in "Young, Grace RN"."""
-    is_known = has(words, word, role.PERSONAL) and length(words, word) > 2
-    is_known &= words.gaps[word] != 0 and words.gaps[word + 1] != 0
+    """A known name, or the second in "Young, Grace RN" and "Drs. Cook and Black"."""
+    gap, following = words.gaps[word], words.gaps[word + 1]
+    if gap == 0 or following == 0 or length(words, word) < 3:
+        return False
     is_given = claims.kinds[word - 1] == PERSON and claims.kinds[word - 2] != PERSON
-    is_given &= words.gaps[word] == COMMA | SPACE and not has(words, word - 2, role.GREETING)
-    goes_on = words.gaps[word + 1] in (SPACE, APOSTROPHE) and not has(
-        words, word + 1, role.CAPITAL | role.DIGITS
-    )
-    is_given &= has(words, word, role.CAPITAL) and length(words, word) > 2 and not goes_on
-    return (is_known or is_given) and not is_term(words, word, word + 1)
+    is_given &= gap == COMMA | SPACE and not has(words, word - 2, role.GREETING)
+    if following in (SPACE, APOSTROPHE):
+        is_given &= has(words, word + 1, role.CAPITAL | role.DIGITS)
+    is_paired = has(words, word - 1, role.AND) and claims.kinds[word - 2] == PERSON
+    is_paired &= gap == SPACE and has(words, word - 3, role.TITLE)
+    is_second = (is_given or is_paired) and has(words, word, role.CAPITAL)
+    return (is_second or has(words, word, role.PERSONAL)) and not is_term(words, word, word + 1)
 
 
 @inlined
@@ -176,9 +178,8 @@ def _claim_institution(words: Words, claims: Claims, word: int) -> None:
 def _claim_partnership(words: Words, claims: Claims, link: int) -> None:
     """Three surnames are one firm in "at Baker, Lee and Hall" and "Baker, Lee and Hall is"."""
     fits = words.gaps[link - 1] == COMMA | SPACE and words.gaps[link + 1] == SPACE
-    fits &= PERSON <= claims.kinds[link + 1] <= LOCATION
-    for word in (link - 2, link - 1):
-        fits &= claims.kinds[word] in (PERSON, ORGANIZATION)
+    for word in (link - 2, link - 1, link + 1):
+        fits &= PERSON <= claims.kinds[word] <= LOCATION
     is_one = has(words, link - 3, role.AT_WORD | role.ARTICLE) and words.gaps[link - 2] == SPACE
     is_one |= has(words, link + 2, role.COPULA) and after(words, link + 2, SPACE | APOSTROPHE)
     if fits and is_one:

@@ -17,8 +17,8 @@ from identifinder.redaction.finding.classes import (
 from identifinder.redaction.finding.shapes import DASH, SHAPE, TERM, YEAR, Found, is_measured
 
 _FILLER = (
-    r"(?i:[ \t]*+(?:[:=#.°º(-]|(?:number|num|no|nr|n|id|code|is|was|in|with|of|at|on|me|us|es|de"
-    r"|are|ist|lautet|est|é|ending)\b)){0,6}\s{0,3}"
+    r"(?i:[ \t]*+(?:[:=#.°º(-]|[*•]++|(?:number|num|no|nr|n|id|code|is|was|in|with|of|at|on"
+    r"|me|us|es|de|are|ist|lautet|est|é|ending)\b)){0,6}\s{0,3}"
 )
 _CODE = re.compile(
     rf"""{_FILLER} (?P<value>
@@ -57,13 +57,18 @@ _MAIL_HEADER = re.compile(r"(?i)[> ]*(?:from|to|b?cc|sender|reply-to|von|an|de|p
 _DISPLAY_NAME = re.compile(r'[:>][,;]? *"?(?P<name>\w[^<>":@]{0,60}?)"? ?<[^\s<>]{1,65}\Z')
 _LONGEST_STAMP, _LONGEST_HEADER = 24, 1000
 
-_OLD = r"(?:\d+|ninety(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?|noventa(?: y \w+)?)"
+_OLD = r"(?:\d+|ninety(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?|noventa(?: y \w+)?"
+_OLD += r"|hundred(?: and \w+)?)"
 _AGE_AND_UNIT = re.compile(
-    rf"(?i)({_OLD})(?:[ -]?(?:(?:years?|yrs?)[ .-]*(?:old|of age)|y[/.]?o\b|años|anos|ans\b"
+    rf"(?i)({_OLD})(?:[ -]?(?:(?:years?|yrs?)[ .-]*(?:old|of age)|y[/.]?o\b|yrs\b|años|anos|ans\b"
     r"|jahre\b|jährig)|(?:th|st|nd|rd) birthday|(?-i: ?M|(?<=9[0-5]) ?F)\b)"
 )
-_SOMEONE = "|".join([*role.WORDS[role.PERSON_CUE].split(), "man", "woman", "male", "female"])
+_SOMEONE = word_set(f"he she i who man woman male female {role.WORDS[role.PERSON_CUE]}")
 _BEFORE_AGE = re.compile(
+    r"(?i)\b(?:(?:aged?|age (?:of|is)|edad|alter|âge|idade|turn(?:ed|s|ing)|in (?:his|her|their)"
+    r"|(?P<who>\w++)(?: is| was| am|['’][sm])(?: now)?)[\s:=]+|(?P<name>\w++), )\Z"
+)
+_AGE = re.compile(
     rf"(?i)\b(?:aged?|age (?:of|is)|edad|alter|âge|idade|turn(?:ed|s|ing)|(?:s?he|I|who|{_SOMEONE})"
     r"(?: is| was| am|['’][sm])(?: now)?|in (?:his|her|their))[\s:=]+\Z"
     rf"|\b(?:(?-i:[A-Z][a-z]+)|{_SOMEONE}), \Z"
@@ -138,10 +143,12 @@ def age(text: str, start: int, end: int) -> Found | None:
     """Called for numbers from 90 up."""
     if match := _AGE_AND_UNIT.match(text, start):
         return *match.span(1), AGE
-    cue = _BEFORE_AGE.search(text, max(start - 25, 0), start)
     match = _AGE.match(text, start)
+    cue = match and _BEFORE_AGE.search(text, max(start - 25, 0), start)
     if not (cue and match) or is_measured(text, match.end()):
         return None
-    # As in "Sandoval, 92, said".
-    is_unclosed = cue[0].endswith(", ") and not text.startswith(",", match.end())
-    return None if is_unclosed else (*match.span(), AGE)
+    if name := cue["name"]:  # As in "Sandoval, 92, said".
+        fits = text.startswith(",", match.end()) and (name.istitle() or name in _SOMEONE)
+    else:
+        fits = not cue["who"] or cue["who"].lower() in _SOMEONE
+    return (*match.span(), AGE) if fits else None

@@ -30,7 +30,9 @@ def is_on_the_calendar(words: Words, first: int, stop: int) -> bool:
     """Unlike "yesterday", "three weeks" or "45 years old"."""
     numbered = lasting = False
     for word in range(first, stop):
-        if has(words, word, role.MONTH | role.WEEKDAY):
+        is_verb = has(words, word, role.VAGUE_MONTH) and not has(words, word, role.CAPITAL)
+        is_verb &= not has(words, word - 1, role.FUNCTION | role.BEFORE_MONTH | role.DIGITS)
+        if has(words, word, role.MONTH | role.WEEKDAY) and not is_verb:
             return True
         if is_year(words, word) and not is_measure(words, word):
             return True

@@ -128,16 +128,16 @@ class Finder:
         return claims.rows[: claims.used[0]]
 
     def _repeats(
-        self, words: Words, found: Indices, records: Indices, widen: bool = True
+        self, words: Words, found: Indices, records: Indices, only: Array | None = None
     ) -> Indices:
         claims = no_claims(words, len(found))
         spans = span_table(words, found[np.argsort(found[:, 0], kind="stable")], self.kinds)
         claim_spans(spans, claims)
-        widened = claim_repeats(words, spans, records, claims, widen)
+        widened = claim_repeats(words, spans, records, claims, only)
         repeats: Indices = claims.rows[len(found) : claims.used[0]]
         repeats = repeats.compress(self._chosen[repeats[:, 2]], axis=0)
-        if widened:  # What the names took along may have copies of its own.
-            more = self._repeats(words, np.concatenate([found, repeats]), records, widen=False)
+        if widened.any():  # What the names took along may have copies of its own.
+            more = self._repeats(words, np.concatenate([found, repeats]), records, widened)
             repeats = np.concatenate([repeats, more])
         return repeats
 

@@ -2,7 +2,7 @@
 
 from identifinder.kernels.jit import inlined, kernel, subroutine
 from identifinder.redaction.finding import vocabulary as role
-from identifinder.redaction.finding.classes import DATE, LOCATION, PERSON, UNCLAIMED
+from identifinder.redaction.finding.classes import DATE, EMAIL, LOCATION, PERSON, UNCLAIMED, URL
 from identifinder.redaction.finding.dates import is_on_the_calendar
 from identifinder.redaction.finding.terms import is_plain_word, is_term
 from identifinder.redaction.finding.words import (
@@ -45,6 +45,8 @@ def claim_entities(words: Words, claims: Claims, spans: Indices) -> None:
         label = signed(spans[span, LABEL])
         if first >= stop or (kind == DATE and not is_on_the_calendar(words, first, stop)):
             continue
+        if claims.kinds[first] == claims.kinds[stop - 1] and claims.kinds[first] in (EMAIL, URL):
+            continue
         if kind > LOCATION:
             claim(claims, words, first, stop, label, kind)
         elif is_term(words, first, stop) or (
@@ -68,7 +70,8 @@ def claim_name(words: Words, claims: Claims, first: int, stop: int, label: int, 
     """Claim the whole name of which these words are a part."""
     first, stop = _name_start(words, claims, first, kind), _name_stop(words, claims, stop, kind)
     if kind != PERSON:
-        stop += has(words, first, role.SAINT) and is_possessive(words, stop)
+        owns = has(words, first, role.SAINT) or has(words, stop - 1, role.SAINT)
+        stop += owns and is_possessive(words, stop)
         # As in "Mayo Clinic in Rochester".
         linked = has(words, stop - 1, role.INSTITUTION) and words.gaps[stop] == SPACE
         linked &= has(words, stop, role.PLACE_CUE | role.PARTICLE) and words.gaps[stop + 1] == SPACE

@@ -18,6 +18,7 @@ from identifinder.redaction.finding.words import (
     JOINERS,
     NEW_TEXT,
     PADDING,
+    SLASH,
     SPACE,
     STOP,
     Words,
@@ -28,9 +29,9 @@ from identifinder.redaction.finding.words import (
 )
 from identifinder.support.arrays import Indices
 
-_SHAPES = shapes.number, shapes.mail, shapes.spelled_mail, shapes.link
 _RULES = (
-    *(*_SHAPES, cues.identifier, cues.phone, cues.postcode),
+    *(shapes.number, shapes.mail, shapes.spelled_mail, shapes.link),
+    *(cues.identifier, cues.phone, cues.postcode),
     *(cues.secret, cues.age, cues.speaker, cues.display_name),
 )
 _NUMBER, _AT, _DOT, _WEB, _ID_CUE, _PHONE_CUE, _POSTCODE_CUE = range(7)
@@ -46,11 +47,12 @@ def find_patterns(text: str, words: Words) -> list[shapes.Found]:
     anchors = np.empty((_MOST_A_WORD * len(words.starts), 3), np.int32)
     found = []
     free = 0
-    for rule, start, end in anchors[: _find_anchors(pack(words), anchors)].tolist():
+    columns = anchors[: _find_anchors(pack(words), anchors)].T.tolist()
+    for rule, start, end in zip(*columns, strict=True):
         if end > free and (span := _RULES[rule](text, start, end)):
             found.append(span)
             # A cue may take less than a shape would, so the shape is still tried.
-            if rule < len(_SHAPES):
+            if rule <= _WEB:
                 free = max(free, span[1])
     return found
 
@@ -85,7 +87,7 @@ def _find_anchors(words: Words, anchors: Indices) -> int:
             count = _anchor(anchors, count, _WEB, start, end)
         elif has(words, word, role.DOMAIN) and words.gaps[word] == STOP:
             is_sentence = has(words, word, role.CAPITAL) and not has(words, word, role.ALL_CAPITALS)
-            if not is_sentence and length(words, word - 1) > 1:
+            if not is_sentence and (length(words, word - 1) > 1 or words.gaps[word + 1] == SLASH):
                 count = _anchor(
                     anchors, count, _WEB, words.starts[_run_start(words, word, JOINERS)], end
                 )

@@ -44,7 +44,7 @@ from identifinder.redaction.finding.words import (
     length,
     plain_letter,
 )
-from identifinder.support.arrays import Indices, Keys, signed
+from identifinder.support.arrays import Array, Indices, Keys, signed
 from identifinder.text import characters as ch
 
 # The bits of a table's row, above which stands a label's number. With none set, the words only
@@ -57,16 +57,19 @@ _NO_PERSON = _NOT_ALONE | role.COMMON | role.NO_NAME | role.SPELLED_MARK | role.
 
 
 def claim_repeats(
-    words: Words, spans: Indices, records: Indices, claims: Claims, widen: bool
-) -> bool:
+    words: Words, spans: Indices, records: Indices, claims: Claims, only: Array | None
+) -> Array:
     """Claim other copies of ``spans``, which are in order. ``records`` bounds each one's words.
 
-    With ``widen``, a surname takes the rest of its name along. Returns whether any did.
+    A surname takes the rest of its name along. Returns whether one did, for each record. Given
+    that as ``only``, a second call looks at those records alone, and widens nothing.
     """
     sizes = 2 * (spans[:, STOP_WORD] - spans[:, FIRST]) + 1
     entries = np.append(0, np.cumsum(sizes))[np.searchsorted(spans[:, FIRST], records)]
     table = empty_table(int(np.diff(entries).max(initial=0)))
-    return _claim_repeats(pack(words), spans, records, entries, table, pack(claims), widen)
+    wanted = np.ones(len(records) - 1, np.bool_) if only is None else only.copy()
+    _claim_repeats(pack(words), spans, records, entries, table, pack(claims), wanted, only is None)
+    return wanted
 
 
 @kernel
@@ -77,28 +80,33 @@ def _claim_repeats(
     entries: Indices,
     room: Keys,
     claims: Claims,
+    wanted: Array,
     widen: bool,
-) -> bool:
-    span, widened = 0, False
+) -> None:
+    span = 0
     for record in range(len(records) - 1):
+        first_span = span
+        while span < len(spans) and spans[span, FIRST] < records[record + 1]:
+            span += 1
+        is_wanted, wanted[record] = wanted[record] and span > first_span, False
+        if not is_wanted:
+            continue
         slots = 2
         while slots < 2 * (entries[record + 1] - entries[record]):
             slots *= 2
         table = room[:slots]
         for slot in range(slots):
             table[slot, 1] = 0
-        first_span = span
-        while span < len(spans) and spans[span, FIRST] < records[record + 1]:
-            _note(words, spans, span, table)
-            span += 1
+        for noted in range(first_span, span):
+            _note(words, spans, noted, table)
         word = signed(records[record])
-        while span > first_span and word < records[record + 1]:
+        while word < records[record + 1]:
             stop, row = _longest_match(words, word, words.keys[word], table)
             if stop > word and _is_a_copy(words, claims, word, stop, row):
                 if widen and row & _OF_A_PERSON and claims.kinds[word] == UNCLAIMED:
                     had = claims.kinds[word - 1], claims.kinds[stop]
                     claim_name(words, claims, word, stop, row // _LABEL, PERSON)
-                    widened |= had != (claims.kinds[word - 1], claims.kinds[stop])
+                    wanted[record] |= had != (claims.kinds[word - 1], claims.kinds[stop])
                 else:
                     claim(claims, words, word, stop, row // _LABEL, OTHER)
                 word = stop
@@ -107,7 +115,6 @@ def _claim_repeats(
                 if claims.kinds[word] == UNCLAIMED and not has(words, word, _KNOWN):
                     _claim_if_inside(words, claims, word, table)
                 word += 1
-    return widened
 
 
 @inlined

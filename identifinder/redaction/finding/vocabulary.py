@@ -213,7 +213,7 @@ WORDS = {
         customer patient passport license licence dl plate vin serial sn imei device tracking
         booking confirmation reservation transaction code pin otp cvv cvc card ending routing sort
         accession specimen encounter visit incident certificate registration permit docket
-        digits reg rma inv tkt lat latitude lon lng longitude
+        digits reg rma inv tkt exp participant lat latitude lon lng longitude
         nhc nass dni nie nif cipa cip curp col ncol nºcol número expediente episodio historia
         pasaporte matrícula cuenta tarjeta pedido nummer kundennummer aktenzeichen konto
         kundennr rechnungsnr auftragsnr bestellnr kennzeichen
@@ -229,7 +229,7 @@ WORDS = {
         password passcode passphrase pwd username user userid login handle token contraseña usuario
         passwort benutzername senha bic swift home users
     """,
-    OLD_AGE: "ninety nineties hundred noventa nonagenarian centenarian",
+    OLD_AGE: "ninety nineties hundred noventa",
     WEB: "http https ftp sftp www",
     DOMAIN: """
         com org net edu gov mil int info biz io co ai app dev me tv us uk ca au nz ie de at ch fr be
