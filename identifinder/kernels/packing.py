@@ -5,7 +5,6 @@ subroutines it multiplies the code to compile. A packed tuple's fields read the 
 but it cannot be indexed or unpacked.
 """
 
-import ctypes
 from functools import cache
 from hashlib import blake2b
 from typing import Any, TypeVar, cast
@@ -18,7 +17,7 @@ from numba.extending import NativeValue, models, register_model, typeof_impl, un
 
 from identifinder.kernels import internals
 from identifinder.kernels.jit import INTERPRETED
-from identifinder.support.arrays import Array
+from identifinder.support.arrays import address_of
 
 Fields = TypeVar("Fields")
 
@@ -28,7 +27,7 @@ _WORD = ir.IntType(64)
 class _Packed(int):
     """The address of ``words``, which point into ``fields``."""
 
-    kind: "_PackedType"
+    _numba_type_: "_PackedType"  # numba's dispatcher reads this with no call into Python
     fields: object
     words: object
 
@@ -40,8 +39,8 @@ def pack(fields: Fields) -> Fields:
     listed: list[int] = []
     layout = _flatten(fields, listed)
     words = np.array(listed, np.int64)
-    packed = _Packed(_address(words))
-    packed.kind, packed.fields, packed.words = _type_of(layout), fields, words
+    packed = _Packed(address_of(words))
+    packed._numba_type_, packed.fields, packed.words = _type_of(layout), fields, words
     return cast(Fields, packed)
 
 
@@ -50,7 +49,7 @@ def _flatten(value: Any, words: list[int]) -> Any:
     if isinstance(value, np.ndarray):
         if not value.flags.c_contiguous:
             raise ValueError("only contiguous arrays can be packed")
-        words += _address(value), *value.shape
+        words += address_of(value), *value.shape
         return value.dtype, value.ndim
     if isinstance(value, tuple):
         return type(value), tuple([_flatten(field, words) for field in value])
@@ -58,13 +57,6 @@ def _flatten(value: Any, words: list[int]) -> Any:
         return None, None
     words.append(int.from_bytes(np.array(value).tobytes().ljust(8, b"\0"), "little", signed=True))
     return np.array(value).dtype, None
-
-
-def _address(array: Array) -> int:
-    if array.size and array.flags.writeable:
-        # Several times quicker than NumPy's way.
-        return ctypes.addressof(ctypes.c_char.from_buffer(array))
-    return array.ctypes.data
 
 
 @cache
@@ -124,7 +116,7 @@ def _field(context: Any, builder: Any, packed: _PackedType, words: Any, name: st
 
 
 register_model(_PackedType)(_PackedModel)
-typeof_impl.register(_Packed)(lambda packed, _: packed.kind)
+typeof_impl.register(_Packed)(lambda packed, _: packed._numba_type_)
 unbox(_PackedType)(_unbox)
 internals.define_attributes(
     _PackedType, lambda packed, name: packed.fields.get(name, [None])[0], _field

@@ -15,7 +15,8 @@ from identifinder.support.arrays import Array, Keys, signed
 
 
 def empty_shared_table(entries: int) -> Keys:
-    return np.zeros(1 << (2 * entries - 1).bit_length(), np.uint64)
+    """At most two thirds full: a cache line holds eight slots, so long probes cost little."""
+    return np.zeros(1 << (3 * entries // 2).bit_length(), np.uint64)
 
 
 def _plain_next_number(counter: Array) -> Any:

@@ -1,7 +1,7 @@
 """A lexicon, and its form in a file."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,19 @@ CONTINUATION = " "
 PIECE_BITS = 21
 
 
-@dataclass(frozen=True, eq=False)
+class _CompactText:
+    """A field that is kept in UTF-8. In a string, one emoji gives every character four bytes."""
+
+    def __get__(self, owner: object, _: type | None = None) -> str:
+        if owner is None:
+            raise AttributeError  # tells the dataclass that there is no default
+        return cast(bytes, vars(owner)["_words"]).decode("utf-8", "surrogatepass")
+
+    def __set__(self, owner: object, text: str) -> None:
+        vars(owner)["_words"] = text.encode("utf-8", "surrogatepass")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Lexicon:
     """Vectors and traits of words, and lists of names.
 
@@ -39,14 +51,17 @@ class Lexicon:
     """
 
     name: str
-    licence: str = field(repr=False)
-    words: str = field(repr=False)
-    vectors: Bytes = field(repr=False)
-    traits: NDArray[np.uint16] = field(repr=False)
+    licence: str
+    words: _CompactText = _CompactText()
+    vectors: Bytes
+    traits: NDArray[np.uint16]
     trait_names: tuple[str, ...]
-    phrases: str = field(default="", repr=False)
-    phrase_lists: Bytes = field(default_factory=lambda: np.zeros(0, np.uint8), repr=False)
+    phrases: str = ""
+    phrase_lists: Bytes = field(default_factory=lambda: np.zeros(0, np.uint8))
     has_pieces: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Lexicon {self.name}: {len(self):,} words>"
 
     def __len__(self) -> int:
         return len(self.vectors)

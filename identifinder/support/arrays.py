@@ -1,5 +1,6 @@
 """Names for the array types that pass between modules."""
 
+import ctypes
 import math
 from collections.abc import Callable
 from typing import Any, cast
@@ -22,11 +23,19 @@ Array = NDArray[Any]
 signed: Callable[[Any], int] = cast(Any, np.int64)
 
 
+def address_of(array: Array) -> int:
+    """Of a contiguous array."""
+    if array.size and array.flags.writeable:
+        # Several times quicker than NumPy's way.
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))
+    return array.ctypes.data
+
+
 def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> Array:
     """Zeros that start on a cache line, so that a row spans as few lines as it can."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     buffer = np.zeros(size + 64, np.uint8)
-    start = -buffer.ctypes.data % 64
+    start = -address_of(buffer) % 64
     return buffer[start : start + size].view(dtype).reshape(shape)
 
 

@@ -94,7 +94,7 @@ def pack(kind: str, metadata: Metadata, arrays: Arrays) -> bytes:
 def unpack(
     content: NDArray[np.uint8], kind: str, migrations: Sequence[Migration] = ()
 ) -> tuple[Metadata, Arrays]:
-    """Check a file's bytes and return what they hold. The arrays are views of ``content``.
+    """Check a file's bytes and return what they hold.
 
     ``migrations[n]`` leads on from version ``n + 1``.
     """
@@ -108,7 +108,10 @@ def unpack(
             if dtype not in _DTYPES or min(shape, default=0) < 0:
                 raise ValueError(f"bad type or shape for {name}")
             size = math.prod(shape) * np.dtype(dtype).itemsize
-            arrays[name] = body[offset : offset + size].view(dtype).reshape(shape)
+            stored = body[offset : offset + size].view(dtype).reshape(shape)
+            # A view would keep the whole file in memory, and much of it is needed only to load.
+            arrays[name] = aligned_zeros(stored.shape, stored.dtype.type)
+            arrays[name][...] = stored
             offset += _aligned(size)
         for migrate in migrations[version - 1 :] if found == kind else ():
             metadata, arrays = migrate(metadata, arrays)
@@ -214,9 +217,8 @@ def _digest(body: NDArray[np.uint8]) -> bytes:
 
 
 def _read_all(stream: Any, head: bytes) -> NDArray[np.uint8]:
-    # Writable, because numba compiles again for read-only arrays.
     if not stream.seekable():
-        return np.frombuffer(bytearray(head + stream.read()), np.uint8)
+        return np.frombuffer(head + stream.read(), np.uint8)
     stream.seek(0)
     return np.fromfile(stream, np.uint8)
 

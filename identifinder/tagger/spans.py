@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -58,15 +59,11 @@ def only(spans: Spans, labels: Iterable[str]) -> Spans:
 def documents(results: Iterable[Tagged]) -> Iterator[Document]:
     earlier: list[Entity] = []
     for batch, spans in results:
-        names = _names(batch, spans)
         counts = np.bincount(spans.document, minlength=len(batch)).tolist()
+        entities = _entities(batch, spans, counts)
         for passage, count in zip(batch, counts, strict=True):
             if count:
-                text = source if isinstance(source := passage.source, str) else source.text
-                earlier += [
-                    Entity(start, end, label, text[start:end], confidence)
-                    for start, end, label, confidence in islice(names, count)
-                ]
+                earlier += islice(entities, count)
             if passage.last:
                 yield with_entities(passage.source, earlier)
                 earlier = []
@@ -85,10 +82,13 @@ def with_entities(source: str | Document, entities: list[Entity]) -> Document:
     )
 
 
-def _names(batch: list[Passage], spans: Spans) -> Iterator[tuple[int, int, str, float | None]]:
+def _entities(batch: list[Passage], spans: Spans, counts: list[int]) -> Iterator[Entity]:
     """Lazy, so that one document's objects reuse the last one's memory while it is in cache."""
     offsets = np.array([passage.offset for passage in batch])[spans.document]
-    starts, ends = (spans.start + offsets).data, (spans.end + offsets).data
-    labels = map(spans.labels.__getitem__, spans.label.tolist())
+    starts, ends = (spans.start + offsets).tolist(), (spans.end + offsets).tolist()
+    labels = np.array(spans.labels, object)[spans.label].tolist()
+    whole = [text if isinstance(text := passage.source, str) else text.text for passage in batch]
+    # No line of Python runs for an entity.
+    texts = map(getitem, chain.from_iterable(map(repeat, whole, counts)), map(slice, starts, ends))
     confidences = repeat(None) if spans.confidence is None else spans.confidence.tolist()
-    return zip(starts, ends, labels, confidences, strict=False)
+    return map(Entity, starts, ends, labels, texts, confidences)

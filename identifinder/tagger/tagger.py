@@ -300,5 +300,5 @@ class Tagger:
 
 
 def _from_bytes(content: bytes) -> Tagger:
-    stored = unpack(np.frombuffer(bytearray(content), np.uint8), KIND, MIGRATIONS)
+    stored = unpack(np.frombuffer(content, np.uint8), KIND, MIGRATIONS)
     return Tagger(Contents.from_arrays(*stored))

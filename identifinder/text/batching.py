@@ -12,7 +12,7 @@ from identifinder.text.scanner import is_segmented
 
 # In characters. A longer text is tagged in passages, each a document to the model.
 LONGEST_PASSAGE = 32_768
-_BATCH_SIZE = 1_000_000
+_BATCH_SIZE = 500_000
 # What a document costs beside its text, so that a batch of empty ones ends too.
 _DOCUMENT_SIZE = 50
 # Only a document that comes with its tokens or sentences makes a longer one.

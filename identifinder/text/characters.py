@@ -9,7 +9,7 @@ import numpy as np
 
 from identifinder.kernels.blocks import BLOCK, between, block_at
 from identifinder.kernels.jit import inlined, kernel, trailing_zeros
-from identifinder.support.arrays import Allocator, Codes, Indices, fresh
+from identifinder.support.arrays import Allocator, Codes, Indices, address_of, fresh
 from identifinder.text import rules
 
 SPACE = 1 << 0
@@ -81,16 +81,14 @@ _as_code_points = ctypes.PYFUNCTYPE(
 
 def encode(text: str) -> Codes:
     """The code points of ``text``, and a final zero at which scanning stops."""
-    codes = np.empty(len(text) + 1, np.uint32)
-    _as_code_points(text, codes.ctypes.data, len(codes), True)
-    return codes
+    return encode_all([text])
 
 
 def encode_all(texts: Sequence[str], allocate: Allocator = fresh) -> Codes:
     """As ``encode`` for each text in turn."""
     length = max(sum(map(len, texts)) + len(texts), 1)
     codes = allocate("codes", length, np.uint32)
-    address = codes.ctypes.data
+    address = address_of(codes)
     for text in texts if length > _LONG_TEXT * max(len(texts), 1) else ["\0".join(texts)]:
         _as_code_points(text, address, len(text) + 1, True)
         address += codes.itemsize * (len(text) + 1)

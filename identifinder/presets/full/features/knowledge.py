@@ -63,7 +63,7 @@ def index_lexicon(lexicon: Lexicon | None) -> LexiconIndex:
 
 
 def index_buckets(keys: Keys, values: Bytes) -> Buckets:
-    table = empty_shared_table(max(len(keys), BUCKET_VALUES))
+    table = empty_shared_table(len(keys) + BUCKET_VALUES)
     _share_values(table, keys, values)
     return Buckets(table, keys, values)
 
