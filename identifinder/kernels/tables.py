@@ -15,7 +15,7 @@ EMPTY_KEY = np.uint64(0x243F6A8885A308D3)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SLOT = (2,)
 _MASK_BITS = 62
-_HALF, _LAST_THREE = np.uint64(32), np.uint64(61)
+_HALF, _NEXT_THREE, _LAST_THREE = np.uint64(32), np.uint64(58), np.uint64(61)
 
 
 @inlined
@@ -77,9 +77,9 @@ def plain_table(rows: dict[str, int]) -> Keys:
 
 
 def sieve_of(keys: Keys) -> Bytes:
-    """A bit for each key, in little enough memory to be tested at every token."""
+    """Two bits of one byte for each key, in little enough memory to be tested at every token."""
     sieve = np.zeros(2 << len(keys).bit_length(), np.uint8)
-    bits = (1 << (keys >> _LAST_THREE)).astype(np.uint8)
+    bits = (1 << (keys >> _LAST_THREE) | 1 << (keys >> _NEXT_THREE & 7)).astype(np.uint8)
     np.bitwise_or.at(sieve, (keys >> _HALF) & np.uint64(len(sieve) - 1), bits)
     return sieve
 
@@ -142,8 +142,8 @@ def prefetch_sieve(sieve: Bytes, key: np.uint64) -> None:
 @inlined
 def may_hold(sieve: Bytes, key: np.uint64) -> int:
     """One for the keys that the sieve was made of, and zero for nearly all others."""
-    byte = sieve[(key >> _HALF) & np.uint64(len(sieve) - 1)]
-    return signed(byte) >> signed(key >> _LAST_THREE) & 1
+    byte = signed(sieve[(key >> _HALF) & np.uint64(len(sieve) - 1)])
+    return byte >> signed(key >> _LAST_THREE) & byte >> (signed(key >> _NEXT_THREE) & 7) & 1
 
 
 @inlined

@@ -87,9 +87,10 @@ def read_document(
     """
     for token in range(np.uint64(len(ids))):
         prefetch_facts(facts, ids[np.uint64(min(signed(token) + _AHEAD, len(ids) - 1))])
-        # The features of some tokens will read the text, and it has left the processor's cache.
+        # Later steps read these here and there, and they have left the processor's cache.
         lanes.prefetch(tokens.codes, tokens.starts[np.uint64(base) + token])
         lanes.prefetch(tokens.ends, np.uint64(base) + token)
+        lanes.prefetch(tokens.keys, np.uint64(base) + token)
         found.folded_keys[token], found.traits[token] = facts_of(facts, ids[token])
         recurrence.prefetch_counts(counts, found.traits[token])
     return recurrence.count_document(counts, found.traits[: len(ids)], tokens, base)
