@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, tee
 from operator import getitem
 from typing import Any
 
@@ -58,15 +58,17 @@ def only(spans: Spans, labels: Iterable[str]) -> Spans:
 
 def documents(results: Iterable[Tagged]) -> Iterator[Document]:
     earlier: list[Entity] = []
+    spellings: dict[str, str] = {}
     for batch, spans in results:
         counts = np.bincount(spans.document, minlength=len(batch)).tolist()
-        entities = _entities(batch, spans, counts)
+        entities = _entities(batch, spans, counts, spellings)
         for passage, count in zip(batch, counts, strict=True):
             if count:
                 earlier += islice(entities, count)
             if passage.last:
                 yield with_entities(passage.source, earlier)
                 earlier = []
+                spellings.clear()
 
 
 def with_entities(source: str | Document, entities: list[Entity]) -> Document:
@@ -82,7 +84,9 @@ def with_entities(source: str | Document, entities: list[Entity]) -> Document:
     )
 
 
-def _entities(batch: list[Passage], spans: Spans, counts: list[int]) -> Iterator[Entity]:
+def _entities(
+    batch: list[Passage], spans: Spans, counts: list[int], spellings: dict[str, str]
+) -> Iterator[Entity]:
     """Lazy, so that one document's objects reuse the last one's memory while it is in cache."""
     offsets = np.array([passage.offset for passage in batch])[spans.document]
     starts, ends = (spans.start + offsets).tolist(), (spans.end + offsets).tolist()
@@ -90,5 +94,8 @@ def _entities(batch: list[Passage], spans: Spans, counts: list[int]) -> Iterator
     whole = [text if isinstance(text := passage.source, str) else text.text for passage in batch]
     # No line of Python runs for an entity.
     texts = map(getitem, chain.from_iterable(map(repeat, whole, counts)), map(slice, starts, ends))
+    if batch[0].offset and batch[0].number == batch[-1].number:
+        # In a very long text, a name's mentions share one string.
+        texts = map(spellings.setdefault, *tee(texts))
     confidences = repeat(None) if spans.confidence is None else spans.confidence.tolist()
     return map(Entity, starts, ends, labels, texts, confidences)

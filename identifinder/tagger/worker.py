@@ -48,7 +48,8 @@ class Worker:
         encoded = f"{text}\0".encode("utf-32-le", "surrogatepass")
         self._code_bytes[: len(encoded)] = encoded
         self._region[END] = len(text)
-        if (not text.isascii() or "&" in text or "\n" in text) and self._may_be_damaged(len(text)):
+        is_suspect = not text.isascii() or "&" in text or ("\n" in text and "-" in text)
+        if is_suspect and self._may_be_damaged(len(text)):
             return None
         self._scan()
         count = self._decode()
