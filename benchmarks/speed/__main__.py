@@ -33,6 +33,7 @@ def main() -> None:
         "threads": whole_process.threads,
         "german": in_process.german,
         "skipping": in_process.skipping,
+        "second-pass": in_process.second_pass,
         "start-up": whole_process.start_up,
         "memory": memory.streams,
         "long-document": memory.long_document,

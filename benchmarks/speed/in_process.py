@@ -1,6 +1,7 @@
 """The rows that time the library."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import identifinder
@@ -105,6 +106,18 @@ def skipping(work: Workload) -> Iterator[Row]:
         found = [_names(tagger.only_labels(NAMES.values()), texts) for tagger in taggers.values()]
         usual, exact = (200 * len(names & right) / (len(names) + len(right)) for names in found)
         yield Row(f"F1 on `{name}`, with skipping", f"{usual:.2f}", f"{exact:.2f} with `--exact`")
+
+
+def second_pass(work: Workload) -> Iterator[Row]:
+    contents = work.tagger._contents
+    once = Tagger(replace(contents, model=replace(contents.model, second_pass=0.0)))
+    both, first = in_turn(
+        work.repeats,
+        {"both": partial(work.spans_rate, work.tagger), "first": partial(work.spans_rate, once)},
+    ).values()
+    yield Row(
+        "Span arrays with no second pass", per_second(first), f"it adds {first / both - 1:.0%}"
+    )
 
 
 def german(work: Workload) -> Iterator[Row]:

@@ -32,7 +32,7 @@ STAGES = {
     "Rules for dates and sums": "find_matches merge",
 }
 SYSTEM, PYTHON = "The system: fresh memory", "Python and NumPy: batching, copying the text"
-_ROUNDS = 3
+_ROUNDS = 5
 
 
 def main() -> None:
@@ -54,7 +54,7 @@ def _profile(model: str, scratch: Path) -> None:
     internals.dumps = lambda kernel: compiled.append(kernel) or dumps(kernel)
     work = Workload(model, 1, _ROUNDS, scratch)
     text, taggers = work.speed_text, [fresh(work.tagger) for _ in range(_ROUNDS)]
-    record = ["perf", "record", "-q", "-e", "cpu-clock", "-F", "5000", "-o", scratch / "samples"]
+    record = ["perf", "record", "-q", "-e", "cpu-clock", "-F", "2000", "-o", scratch / "samples"]
     with subprocess.Popen([*record, "-p", str(os.getpid())]) as perf:
         time.sleep(2)
         start = time.process_time()
