@@ -32,7 +32,7 @@ from identifinder.tagger.migrations import MIGRATIONS
 from identifinder.tagger.model_file import KIND, Contents, name_key
 from identifinder.tagger.spans import Spans
 from identifinder.tagger.user_rules import UserRules, check_labels, matching_labels
-from identifinder.tagger.worker import SHORT_TEXT, Worker
+from identifinder.tagger.worker import Worker
 from identifinder.text.batching import Passage, batches, in_order
 from identifinder.text.case import recase_text
 from identifinder.text.repair import in_text
@@ -102,7 +102,7 @@ class Tagger:
             )
             return self._valuer(values)(found)
         plain = self._is_plain and not (confidence or min_confidence or recall)
-        if plain and type(text) is str and len(text) < SHORT_TEXT:
+        if plain and type(text) is str:
             worker = self._take_worker()
             entities = worker.entities(text)
             self._idle_workers.append(worker)

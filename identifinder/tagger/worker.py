@@ -1,4 +1,4 @@
-"""One thread's means of running a model: its decoder, and buffers for short texts."""
+"""One thread's means of running a model: its decoder, and buffers for single texts."""
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from identifinder.quantities.finder import Quantities, ShortTexts
 from identifinder.support.arrays import recycling
 from identifinder.tagger.model_file import Description
 from identifinder.text import characters as ch
-from identifinder.text.batching import LONGEST_BATCH
+from identifinder.text.batching import LONGEST_BATCH, LONGEST_PASSAGE
 from identifinder.text.scanner import END, Regions, Tokens, fill_tokens, room_for_tokens
 
-# In characters. Below this, allocating arrays would cost more than tagging.
-SHORT_TEXT = 1000
+# In characters: for a model whose lattice takes much memory for each token.
+_SHORT_TEXT = 1000
 
 
 class Worker:
@@ -30,7 +30,9 @@ class Worker:
         self._table = ch.table_of_version(description.scanner)
         self._quantities = quantities
         self._skips = description.skipping
-        self._decoder = model.decoder(SHORT_TEXT)
+        # For one text, allocating arrays would cost more than tagging.
+        self._room = _SHORT_TEXT if model.per_token else LONGEST_PASSAGE
+        self._decoder = model.decoder(self._room)
         self._is_ready_for_short_texts = False
 
     def search(self, tokens: Tokens, *, recall: float = 0.0, **wanted: bool) -> Search:
@@ -42,7 +44,9 @@ class Worker:
         )
 
     def entities(self, text: str) -> list[Entity] | None:
-        """The names in a text shorter than ``SHORT_TEXT``, or None if it may need repair."""
+        """The names in a text, or None if it is too long for the buffers or may need repair."""
+        if len(text) >= self._room:
+            return None
         if not self._is_ready_for_short_texts:
             self._prepare_for_short_texts()
         encoded = f"{text}\0".encode("utf-32-le", "surrogatepass")
@@ -66,15 +70,15 @@ class Worker:
         return bool(unusual and ch.survey(self._codes[: length + 1], self._table))
 
     def _prepare_for_short_texts(self) -> None:
-        self._codes = codes = np.zeros(SHORT_TEXT, np.uint32)
-        self._places = np.zeros(SHORT_TEXT, np.int32)
+        self._codes = codes = np.zeros(self._room, np.uint32)
+        self._places = np.zeros(self._room, np.int32)
         tokens = room_for_tokens(codes, self._table, np.zeros(2, np.int32))
         regions = Regions(np.zeros((1, 3), np.int32), np.arange(2, dtype=np.int32))
         search = new_search(
             self._model.class_count,
             per_token=self._model.per_token,
-            longest_sentence=SHORT_TEXT,
-            token_count=SHORT_TEXT,
+            longest_sentence=self._room,
+            token_count=self._room,
             bias=self._bias,
             skips=self._skips,
         )

@@ -20,3 +20,9 @@ def test_sifting_equals_testing_each_key(size, every):
     count = sift_both_ways(sieve_of(keys[::every]), keys, places, passed)
     assert passed[::every].all()
     assert places[:count].tolist() == np.flatnonzero(passed).tolist()
+
+
+def test_a_sieve_stops_nearly_all_other_keys():
+    keys, places = keys_of(np.arange(20_000)), np.empty(19_000, np.int32)
+    passed = np.empty(len(places), np.bool_)
+    assert sift_both_ways(sieve_of(keys[:1000]), keys[1000:], places, passed) < 0.05 * len(places)

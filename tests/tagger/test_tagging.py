@@ -178,3 +178,21 @@ def test_a_forked_child_tags_after_its_parent_used_threads(full_tagger):
     child.start()
     assert results.get(timeout=60) == expected
     child.join()
+
+
+def test_a_batch_leaves_nothing_behind_in_the_memory_that_the_next_one_uses(full_tagger):
+    sentences = [document.text for document in labelled_documents(240, seed=3)]
+    long = [" &eacute; ".join(sentences[first : first + 60]) for first in range(0, 240, 60)]
+    texts = [*long, *sentences, "", *long]
+    expected = [full_tagger._described().tag(text).entities for text in long]
+    found = [document.entities for document in full_tagger.tag_many(texts)]
+    assert found[:4] == found[-4:] == expected
+    assert found[4:-5] == [full_tagger.tag(text).entities for text in sentences]
+    assert all(expected)
+
+
+def test_the_mentions_of_a_name_in_a_very_long_text_share_a_string(full_tagger):
+    text = "\n\n".join(document.text for document in labelled_documents(20, seed=3))
+    entities = full_tagger.tag(text := text * (300_000 // len(text))).entities
+    assert all(text[entity.start : entity.end] == entity.text for entity in entities)
+    assert len({id(entity.text) for entity in entities}) < len(entities) / 2

@@ -52,6 +52,7 @@ class Poll(NamedTuple):
     bonuses: Scores  # [mention]
     probabilities: Scores  # [mention] from the first pass
     table: Keys  # from a name's key to its row
+    ballots: Indices  # [name of the first pass, ballot] the row that it votes on, or MISSING
     lengths: Bytes  # by a hash of a word, the longest name that may start with it
     tallies: Scores  # [name, column]
     votes: Scores  # [name, class]
@@ -68,6 +69,7 @@ def empty_poll(longest_document: int, class_count: int) -> Poll:
         np.zeros(size, np.float32),
         np.zeros(size, np.float32),
         table,
+        np.zeros((size, len(_BALLOTS)), np.int32),
         np.zeros(8 * len(table), np.uint8),
         np.zeros((names, 4), np.float32),
         np.zeros((names, class_count), np.float32),
@@ -100,22 +102,27 @@ def find_mentions(
             return count if _mark_disputes(poll, count) else 0
         while bounds[sentence + 1] <= token:
             sentence += 1
+        mention = poll.mentions[count]
         if token < limit:
             longest = token + lengths[_slot(lengths, tokens.keys[token])]
-            reach = _longest_name(table, tokens, token, min(limit, bounds[sentence + 1], longest))
+            reach, mention[_NAMES + _WHOLE] = _longest_name(
+                table, tokens, token, min(limit, bounds[sentence + 1], longest)
+            )
+            mention[_NAMES + _LAST_WORD] = mention[_NAMES + _FIRST_WORD] = MISSING
             name_class = NOT_A_NAME
         else:
+            for ballot in range(len(_WEIGHTS)):
+                mention[_NAMES + ballot] = poll.ballots[name, ballot]
             reach, name_class = signed(names[name, STOP]), signed(names[name, CLASS])
             if len(search.probabilities):
                 poll.probabilities[count] = search.probabilities[first + name]
             name += 1
         if reach > token:
-            mention = poll.mentions[count]
             mention[SENTENCE], mention[FIRST], mention[STOP] = sentence, token, reach
             mention[CLASS], mention[COUNTS] = name_class, True
             for inner in range(token, reach if name_class == NOT_A_NAME else token):
                 mention[COUNTS] &= scored[inner - base]
-            _register(poll, table, tokens, mention)
+            _register(poll, mention)
             count += 1
         token = max(reach, token + 1)
 
@@ -186,9 +193,11 @@ def _index_names(poll: Poll, table: Keys, lengths: Bytes, tokens: Tokens, names:
         lengths[slot] = 0
     count = 0
     for name in range(len(names)):
+        poll.ballots[name, _LAST_WORD] = poll.ballots[name, _FIRST_WORD] = MISSING
         for ballot in range(len(_WEIGHTS) if names[name, STOP] - names[name, FIRST] > 1 else 1):
             first, stop = _words_of(names[name], ballot)
-            if intern(table, _key(tokens, first, stop), count) == count:
+            row = poll.ballots[name, ballot] = intern(table, _key(tokens, first, stop), count)
+            if row == count:
                 for column in range(poll.tallies.shape[1]):
                     poll.tallies[count, column] = 0
                 for name_class in range(poll.votes.shape[1]):
@@ -200,28 +209,26 @@ def _index_names(poll: Poll, table: Keys, lengths: Bytes, tokens: Tokens, names:
 
 
 @inlined
-def _longest_name(table: Keys, tokens: Tokens, first: int, limit: int) -> int:
-    """Where the longest known name from ``first`` stops; or ``first``."""
-    key, reach = EMPTY_KEY, first
+def _longest_name(table: Keys, tokens: Tokens, first: int, limit: int) -> tuple[int, int]:
+    """Where the longest known name from ``first`` stops, and its row; or ``first``."""
+    key, reach, longest = EMPTY_KEY, first, signed(MISSING)
     for token in range(first, first if tokens.glued[first] else limit):
         key = mix(key, tokens.keys[token])
         ends_a_word = token + 1 == len(tokens.keys) or not tokens.glued[token + 1]
-        if ends_a_word and find(table, key) != MISSING:
-            reach = token + 1
-    return reach
+        row = find(table, key)
+        if ends_a_word and row != MISSING:
+            reach, longest = token + 1, row
+    return reach, longest
 
 
 @inlined
-def _register(poll: Poll, table: Keys, tokens: Tokens, mention: Indices) -> None:
+def _register(poll: Poll, mention: Indices) -> None:
     """Tally a mention by the class that the first pass gave it."""
     name_class = mention[CLASS]
-    speaks_for_ends = name_class != NOT_A_NAME and mention[STOP] - mention[FIRST] > 1
     mention[FAVOURED] = NOT_A_NAME
     for ballot in range(len(_WEIGHTS)):
-        mention[_NAMES + ballot] = MISSING
-        if ballot == _WHOLE or speaks_for_ends:
-            first, stop = _words_of(mention, ballot)
-            name = mention[_NAMES + ballot] = find(table, _key(tokens, first, stop))
+        name = mention[_NAMES + ballot]
+        if name != MISSING:
             tally = poll.tallies[name]
             tally[_VOTERS] += _WEIGHTS[ballot]
             tally[_ALONE] += ballot == _WHOLE
