@@ -1,7 +1,7 @@
 """A lexicon, and its form in a file."""
 
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,15 +21,16 @@ PIECE_BITS = 21
 
 
 class _CompactText:
-    """A field that is kept in UTF-8. In a string, one emoji gives every character four bytes."""
+    """``words``, kept in UTF-8. In a string, one emoji gives every character four bytes."""
 
     def __get__(self, owner: object, _: type | None = None) -> str:
         if owner is None:
             raise AttributeError  # tells the dataclass that there is no default
-        return cast(bytes, vars(owner)["_words"]).decode("utf-8", "surrogatepass")
+        kept: bytes | str = vars(owner)["words"]  # A pickle from the first release has a string.
+        return kept if isinstance(kept, str) else kept.decode("utf-8", "surrogatepass")
 
     def __set__(self, owner: object, text: str) -> None:
-        vars(owner)["_words"] = text.encode("utf-8", "surrogatepass")
+        vars(owner)["words"] = text.encode("utf-8", "surrogatepass")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
