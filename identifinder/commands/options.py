@@ -74,11 +74,11 @@ def input_names(arguments: argparse.Namespace) -> str:
 
 
 def input_documents(
-    arguments: argparse.Namespace, files: Sequence[StrPath] | None = None
+    arguments: argparse.Namespace, files: Sequence[StrPath] | None = None, **more: Any
 ) -> Iterator[Document]:
     """The documents of ``FILE...``, or of other ``files`` read with the same options."""
     paths = input_paths(arguments) if files is None else files
-    return formats.stream(paths, **read_options(arguments))
+    return formats.stream(paths, **read_options(arguments), **more)
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, row_per: RowPer = "name") -> None:

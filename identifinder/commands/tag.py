@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from identifinder import formats
 from identifinder.commands import options
 from identifinder.document import Document
+from identifinder.formats.io.outputs import document_format
 from identifinder.support.arrivals import is_live, spells
 from identifinder.support.progress import track
 
@@ -41,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     typed = arguments.files in ([], ["-"]) and sys.stdin.isatty()
     arguments.split = arguments.split or ("line" if typed else "file")
-    documents: Iterable[Document] = options.input_documents(arguments)
+    needs_whole = arguments.adapt or arguments.values or arguments.date_order
+    in_parts = not needs_whole and document_format(arguments.output or "-", arguments.to) == "jsonl"
+    documents: Iterable[Document] = options.input_documents(arguments, in_parts=in_parts)
     if arguments.adapt:
         documents = list(documents)
     tagger = prepared_tagger(arguments.model, arguments, documents)

@@ -93,7 +93,8 @@ def _entities(
     labels = np.array(spans.labels, object)[spans.label].tolist()
     whole = [text if isinstance(text := passage.source, str) else text.text for passage in batch]
     # No line of Python runs for an entity.
-    texts = map(getitem, chain.from_iterable(map(repeat, whole, counts)), map(slice, starts, ends))
+    owners = chain.from_iterable(map(repeat, whole, counts))
+    texts: Iterator[Any] = map(getitem, owners, map(slice, starts, ends))
     if batch[0].offset and batch[0].number == batch[-1].number:
         # In a very long text, a name's mentions share one string.
         texts = map(spellings.setdefault, *tee(texts))

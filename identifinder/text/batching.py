@@ -91,6 +91,19 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
+def cut_as_passages(pieces: Iterable[str]) -> Iterator[tuple[str, int, bool]]:
+    """The passages of a text that comes in pieces, each with its offset and whether it is last."""
+    text, offset = "", 0
+    for piece in pieces:
+        text, start = text + piece, 0
+        while len(text) - start > LONGEST_PASSAGE:
+            end = _passage_end(text, start)
+            yield text[start:end], offset + start, False
+            start = end
+        text, offset = text[start:], offset + start
+    yield text, offset, True
+
+
 def _passages(sources: Iterable[str | Document]) -> Iterator[tuple[Passage, int]]:
     for index, source in enumerate(sources):
         if not isinstance(source, (str, Document)):
@@ -99,17 +112,12 @@ def _passages(sources: Iterable[str | Document]) -> Iterator[tuple[Passage, int]
         if len(text) <= LONGEST_PASSAGE or is_segmented(source):
             yield Passage(source, index, source, 0, True), len(text)
             continue
-        start = 0
-        while start < len(text):
-            end = _passage_end(text, start)
-            yield Passage(source, index, text[start:end], start, end == len(text)), end - start
-            start = end
+        for content, offset, last in cut_as_passages([text]):
+            yield Passage(source, index, content, offset, last), len(content)
 
 
 def _passage_end(text: str, start: int) -> int:
     limit = start + LONGEST_PASSAGE
-    if limit >= len(text):
-        return len(text)
     for cut in _CUTS:
         if match := cut.match(text, limit - LONGEST_PASSAGE // 8, limit):
             return match.end()

@@ -134,3 +134,20 @@ def test_a_closed_pipe_ends_the_run_quietly(model, tmp_path):
         assert b"PER" in process.stdout.readline()
         process.stdout.close()
         assert (process.wait(60), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.parametrize(("joint", "encoding"), [(" é💙 ", "utf-8"), (' "é"\r\n\r\n', "cp1252")])
+def test_a_long_file_is_tagged_in_parts_as_it_would_be_whole(
+    run, model, full_tagger, tmp_path, joint, encoding
+):
+    text = "".join(document.text + joint for document in labelled_documents(50))
+    text *= 1_200_000 // len(text)
+    long, short = tmp_path / "long.txt", tmp_path / "short.txt"
+    long.write_bytes(text.encode(encoding))
+    short.write_text("Suvi left Dunsk.")
+    status, out, _ = run("tag", long, short, long, "-m", model, "--confidence", "--threads", "2")
+    first, second, third = map(json.loads, out.splitlines())
+    expected = replace(full_tagger.tag(text, confidence=True), id=str(long)).to_dict()
+    assert (status, second["text"]) == (0, "Suvi left Dunsk.")
+    assert first == third == expected
+    assert len(expected["entities"]) > 1000

@@ -20,6 +20,7 @@ _ADVICE = {
     "pdf": "a PDF: extract its text first",
     "word|opendocument.text|ole|cfb": "an Office document: save it as plain text, CSV or .xlsx",
 }
+_CHARACTER_END = re.compile(rb"[\x80-\xbf]{0,3}")
 
 
 class NotTextError(InputError):
@@ -111,6 +112,15 @@ class Content:
         self.require_text()
         blocks = self._limited_blocks()
         return "".join([self._decode(block, line, skippable=False) for line, block in blocks])
+
+    def utf8_pieces(self) -> list[bytes]:
+        """As ``text``, in pieces of UTF-8, which may take a quarter of the memory."""
+        self.require_text()
+        return [
+            self._decode(piece, line, skippable=False).encode()
+            for first, block in self._limited_blocks()
+            for line, piece in _cut_between_characters(block, first)
+        ]
 
     def lines(self, *, keep_ends: bool = False) -> Iterator[str]:
         """Every line, lazily. One that is skipped as undecodable comes out blank."""
@@ -243,6 +253,14 @@ def open_content(path: str, source: Source) -> Iterator[Content]:
 
 def _is_utf8(line: bytes) -> bool:
     return line.decode(errors="ignore").encode() == line and encodings.utf8_letters(line) > 0
+
+
+def _cut_between_characters(block: bytes, line: int) -> Iterator[tuple[int, bytes]]:
+    start = 0
+    while start < len(block):
+        later = _CHARACTER_END.match(block, start + 8 * CHUNK_BYTES)
+        yield line, (piece := block[start : later.end() if later else None])
+        line, start = line + piece.count(b"\n"), start + len(piece)
 
 
 def _drained(pieces: list[bytes]) -> bytes:

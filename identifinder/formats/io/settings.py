@@ -24,6 +24,7 @@ class ReadSettings(msgspec.Struct, frozen=True, kw_only=True):
     offsets: OffsetUnit | None = None
     keep_empty: bool = False
     skip_bad: bool = False
+    in_parts: bool = False  # for ``tag`` alone: see ``plain.Part``
 
 
 class WriteSettings(msgspec.Struct, frozen=True, kw_only=True):

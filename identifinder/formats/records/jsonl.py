@@ -1,15 +1,18 @@
 """Our own JSONL, and records like it: a text with a list of character spans."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import chain
+from typing import Any, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from identifinder.document import Document, Entity, Span, as_record
 from identifinder.formats.io.findings import quoted
 from identifinder.formats.io.json_values import dump_json, parse_list_cell
 from identifinder.formats.io.output import Output
 from identifinder.formats.io.source import Source
+from identifinder.formats.plain import Part
 from identifinder.formats.records.json_fields import (
     NOT_GOLD,
     OF_NAMES,
@@ -145,7 +148,10 @@ class _Tagged(msgspec.Struct, gc=False):
 
 def render(documents: Iterable[Document], output: Output) -> Iterator[bytes]:
     encode = msgspec.json.Encoder().encode
-    for each in documents:
+    for each in (documents := iter(documents)):
+        if isinstance(each, Part):
+            yield from _joined(chain([each], cast(Iterator[Part], documents)))
+            continue
         is_simple = (
             each.labelled
             and each.tokens is None
@@ -162,6 +168,23 @@ def render(documents: Iterable[Document], output: Output) -> Iterator[bytes]:
         except (UnicodeEncodeError, TypeError):
             line = dump_json(record)
         yield line + b"\n"
+
+
+def _joined(parts: Iterator[Part]) -> Iterator[bytes]:
+    """One record, from the parts up to a last one."""
+    entities: list[bytes] = []
+    for part in parts:
+        if not part.offset:
+            yield b'{"id":%b,"text":"' % dump_json(part.id)
+        yield dump_json(part.text)[1:-1]
+        if moved := [
+            replace(entity, start=entity.start + part.offset, end=entity.end + part.offset)
+            for entity in part.entities
+        ]:
+            entities.append(b"," * bool(entities) + dump_json(moved)[1:-1])
+        if part.last:
+            break
+    yield from (b'","entities":[', *entities, b"]}\n")
 
 
 def _in_pieces(document: Document) -> Iterator[bytes]:

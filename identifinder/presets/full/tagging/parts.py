@@ -58,7 +58,7 @@ def explain(model: "FullModel", tokens: Tokens, bias: float) -> Explanation:
     parts["class switch"] = Lattice(np.zeros_like(both.record), model.tables.switches[None])
     ids = found.word_ids[AS_WRITTEN]
     keys = found.words.keys[:, [features.WORD, features.HMM_WORD]]
-    known = np.isin(keys, weights.feature_keys).any(axis=1)
+    known = np.asarray(np.isin(keys, weights.feature_keys).any(axis=1))
     return Explanation(parts, known[ids], _informativeness(model, found, ids))
 
 

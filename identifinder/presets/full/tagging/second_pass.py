@@ -204,8 +204,8 @@ def _index_names(poll: Poll, table: Keys, lengths: Bytes, tokens: Tokens, names:
                     poll.votes[count, name_class] = 0
                 count += 1
             if stop - first <= _LONGEST_SOUGHT:
-                slot = _slot(lengths, tokens.keys[first])
-                lengths[slot] = max(lengths[slot], stop - first)
+                place = _slot(lengths, tokens.keys[first])
+                lengths[place] = max(lengths[place], stop - first)
 
 
 @inlined
