@@ -40,7 +40,8 @@ def test_links_between_pages_lead_somewhere():
     pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("models/*.md")]
     broken = []
     for page in pages:
-        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        prose = re.sub("`[^`\n]+`", "", page.read_text("utf-8"))
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose):
             target = page.parent / path if path else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append((page.name, path, anchor))

@@ -65,7 +65,8 @@ class Screen:
                 if record[key] is not text:
                     self._times[key] = -sys.maxsize
                 return False
-            self._times[key] += 1
+            # Searching a long text for marks costs as much as searching many short ones.
+            self._times[key] += 1 + (record[key] is text) * len(text) // 100
             if self._times[key] > _TIMES_SCREENED:
                 self._trusted.add(key)
                 (self._scalars if key in self.telling else self.plain).add(key)
