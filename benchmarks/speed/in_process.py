@@ -130,7 +130,7 @@ def german(work: Workload) -> Iterator[Row]:
         for path, text in corpora.archived(folder)
         if path.suffix != ".csv"
     ]
-    texts, tagger = Texts.of(work.part_of(articles)), identifinder.load("de")
+    texts, tagger = Texts.of(work.part_of(articles)), identifinder.load(shipped("de.idf"))
     ours, english = in_turn(
         work.slow_repeats,
         {

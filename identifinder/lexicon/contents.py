@@ -20,19 +20,6 @@ CONTINUATION = " "
 PIECE_BITS = 21
 
 
-class _CompactText:
-    """``words``, kept in UTF-8. In a string, one emoji gives every character four bytes."""
-
-    def __get__(self, owner: object, _: type | None = None) -> str:
-        if owner is None:
-            raise AttributeError  # tells the dataclass that there is no default
-        kept: bytes | str = vars(owner)["words"]  # A pickle from the first release has a string.
-        return kept if isinstance(kept, str) else kept.decode("utf-8", "surrogatepass")
-
-    def __set__(self, owner: object, text: str) -> None:
-        vars(owner)["words"] = text.encode("utf-8", "surrogatepass")
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Lexicon:
     """Vectors and traits of words, and lists of names.
@@ -53,7 +40,7 @@ class Lexicon:
 
     name: str
     licence: str
-    words: _CompactText = _CompactText()
+    words: str
     vectors: Bytes
     traits: NDArray[np.uint16]
     trait_names: tuple[str, ...]
@@ -117,6 +104,19 @@ class Lexicon:
         metadata, arrays = self.arrays()
         self.from_arrays(metadata, arrays)
         write_container(path, KIND, metadata, arrays)
+
+
+def _get_words(lexicon: Lexicon) -> str:
+    kept: bytes | str = vars(lexicon)["words"]  # A pickle from the first release has a string.
+    return kept if isinstance(kept, str) else kept.decode("utf-8", "surrogatepass")
+
+
+def _set_words(lexicon: Lexicon, words: str) -> None:
+    vars(lexicon)["words"] = words.encode("utf-8", "surrogatepass")
+
+
+# They are kept in UTF-8: in a string, one emoji gives every character four bytes.
+Lexicon.words = property(_get_words, _set_words)  # type: ignore[assignment]
 
 
 def _are_names(names: Any) -> bool:

@@ -27,7 +27,7 @@ def address_of(array: Array) -> int:
     """Of a contiguous array."""
     if array.size and array.flags.writeable:
         # Several times quicker than NumPy's way.
-        return ctypes.addressof(ctypes.c_char.from_buffer(array))
+        return ctypes.addressof(ctypes.c_char.from_buffer(cast(Any, array)))
     return array.ctypes.data
 
 

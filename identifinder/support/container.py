@@ -163,7 +163,7 @@ def checked_sparse(
     size = math.prod(shape)
     bits = checked_array(arrays, f"{name}/present", np.uint8, (-(-size // 8),))
     values = checked_array(arrays, f"{name}/values", dtype, (None,))
-    array, used = aligned_zeros(tuple(shape), dtype), 0
+    array, used = aligned_zeros(tuple(shape), values.dtype.type), 0
     # In parts, or the places alone would take more memory than the array.
     for start in range(0, size, _PART):
         part = np.unpackbits(bits[start // 8 :], count=min(_PART, size - start))

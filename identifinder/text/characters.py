@@ -117,7 +117,7 @@ def survey(codes: Codes, table: Codes, allocate: Allocator = fresh) -> list[int]
     if len(noted) and (new := table[codes[noted], KIND] == 0).any():
         learn(table, decode(np.array(list(set(codes[noted[new]].tolist())), np.uint32)))
         noted = places[: note_unusual(codes, table, len(codes) - 1, places)]
-    return noted.tolist()
+    return list(noted.data)
 
 
 @kernel

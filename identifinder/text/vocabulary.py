@@ -38,8 +38,8 @@ def describe(words: Sequence[str] | str) -> Words:
     lines = words if isinstance(words, str) else "\n".join(words)
     if len(lines) > _LONG and (cut := lines.find("\n", len(lines) // 2, len(lines) - 1)) > 0:
         # A whole lexicon's code points would take more memory than its keys.
-        halves = describe(lines[:cut]), describe(lines[cut + 1 :])
-        return Words._make(np.concatenate(column) for column in zip(*halves, strict=True))
+        first, second = describe(lines[:cut]), describe(lines[cut + 1 :])
+        return Words._make(np.append(first[n], second[n]) for n in range(len(first)))
     codes = ch.encode(lines)
     ends = np.append(np.flatnonzero(codes == ord("\n")), len(lines)).astype(np.int32)
     starts = np.append(0, ends[:-1] + 1).astype(np.int32)
