@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -25,9 +24,16 @@ def streams(work: Workload) -> Iterator[Row]:
         while True:
             yield from lines
 
-    def peaks(source: Callable[[], Iterator[bytes]]) -> list[float]:
-        feeds = (_up_to(limit, source()) for limit in (size // 10, size))
-        return [tag(work, feed=feed).peak_megabytes for feed in feeds]
+    def peaks(source: Callable[[], Iterator[bytes]], size: int) -> Row:
+        small, large = (
+            tag(work, feed=_up_to(limit, source())).peak_megabytes for limit in (size // 10, size)
+        )
+        what = "many documents" if source is repeated_documents else "ever-new words"
+        return Row(
+            f"Peak memory on {size / 1e6:,.0f} MB of {what}",
+            f"{large:.0f} MB",
+            f"{large / small - 1:+.1%} on a tenth of it",
+        )
 
     def per_thread() -> float:
         one, more = (
@@ -36,19 +42,9 @@ def streams(work: Workload) -> Iterator[Row]:
         )
         return (more.peak_megabytes - one.peak_megabytes) / (_THREADS - 1)
 
-    sources = {"many documents": repeated_documents}
-    if not work.quick:
-        sources["ever-new words"] = _new_words
-    # Nothing is timed here, so the two may share the machine.
-    with ThreadPoolExecutor(2) as pool:
-        added = pool.submit(per_thread)
-        for name, (small, large) in zip(sources, pool.map(peaks, sources.values()), strict=True):
-            yield Row(
-                f"Peak memory on {size / 1e6:,.0f} MB of {name}",
-                f"{large:.0f} MB",
-                f"{large / small - 1:+.1%} on a tenth of it",
-            )
-    yield Row(f"More for each thread, up to {_THREADS}", f"{added.result():.0f} MB")
+    yield peaks(repeated_documents, size)
+    yield peaks(_new_words, size // 10)
+    yield Row(f"More for each thread, up to {_THREADS}", f"{per_thread():.0f} MB")
 
 
 def long_document(work: Workload) -> Iterator[Row]:

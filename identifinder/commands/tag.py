@@ -159,9 +159,14 @@ def collector_paused() -> Iterator[None]:
 
 @collector_paused()
 def load_tagger(model: str) -> "Tagger":
+    import ctypes
+
     from identifinder.tagger.tagger import load
 
-    return load(model)
+    tagger = load(model)
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc would keep the memory that loading has freed.
+    return tagger
 
 
 def name_list(argument: str, what: str = "FILE") -> tuple[str, str]:

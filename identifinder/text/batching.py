@@ -12,7 +12,8 @@ from identifinder.text.scanner import is_segmented
 
 # In characters. A longer text is tagged in passages, each a document to the model.
 LONGEST_PASSAGE = 32_768
-_BATCH_SIZE = 500_000
+# Any more, and NumPy would put the tokens' keys in huge pages, most of which stay unused.
+_BATCH_SIZE = 480_000
 # What a document costs beside its text, so that a batch of empty ones ends too.
 _DOCUMENT_SIZE = 50
 # Only a document that comes with its tokens or sentences makes a longer one.
