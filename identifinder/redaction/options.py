@@ -5,4 +5,4 @@ from typing import Literal
 Style = Literal["label", "numbered", "mask", "surrogate"]
 
 # Log odds added for each name. A miss costs more here than a word hidden needlessly.
-RECALL = 3.0
+RECALL = 4.0

@@ -86,6 +86,11 @@ def test_what_is_left(redactor, text):
     assert redactor.redact(text) == text
 
 
+def test_the_line_above_an_address_goes_with_it(redactor):
+    text = "Please send it, and don't wait.\nSimple Things\n12 Elm Street"
+    assert redactor.redact(text).endswith("don't wait.\n[ORGANIZATION]\n[ADDRESS]")
+
+
 def test_the_rules_work_with_any_model(each_tagger):
     redacted = Redactor(each_tagger, classes=["DATE", "ID"]).redact("on 3 May 2021, MRN 4471")
     assert redacted == "on [DATE], MRN [ID]"

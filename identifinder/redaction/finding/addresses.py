@@ -11,6 +11,7 @@ from identifinder.redaction.finding.classes import (
     DATE,
     ID,
     LOCATION,
+    ORGANIZATION,
     PERSON,
     PHONE,
     POSTCODE,
@@ -74,8 +75,23 @@ def claim_addresses(words: Words, claims: Claims) -> None:
                 claim_mark(claims, words, ord("."))
             elif words.gaps[free - 1] & BRACKET:
                 claim_mark(claims, words, ord(")"))
+            _claim_addressee(words, claims, first)
         elif _is_postcode(words, claims, word):
             claim(claims, words, word, word + 1, POSTCODE, POSTCODE)
+
+
+@inlined
+def _claim_addressee(words: Words, claims: Claims, address: int) -> None:
+    """A line of capitalised words just above an address, which is most likely a firm."""
+    if not words.gaps[address] & LINE or not after(words, address, SPACE | LINE | MARGIN):
+        return
+    for word in range(address - 1, address - 1 - _LONGEST_STREET, -1):
+        is_label = has(words, word, role.ADDRESS_CUE | role.GREETING | role.FUNCTION)
+        if is_label or not has(words, word, role.CAPITAL) or claims.kinds[word] != UNCLAIMED:
+            return
+        if words.gaps[word] & (LINE | NEW_TEXT):
+            claim(claims, words, word, address, ORGANIZATION, ORGANIZATION)
+            return
 
 
 @inlined
@@ -373,7 +389,7 @@ def _belongs(words: Words, claims: Claims, word: int) -> bool:
         return crosses and claims.kinds[word + 1] != PERSON
     if has(words, word, role.FUNCTION | _CALENDAR | role.PHONE_CUE | role.GREETING):
         return has(words, word, role.ALL_CAPITALS) and length(words, word) == 2  # a state
-    if has(words, word, _PART):
+    if has(words, word, _PART) or has(words, word - 1, role.STREET_FIRST):
         return True
     if has(words, word, role.COMMON):
         if not capital:

@@ -115,6 +115,8 @@ def _is_personal(words: Words, claims: Claims, word: int) -> bool:
     gap, following = words.gaps[word], words.gaps[word + 1]
     if gap == 0 or following == 0 or length(words, word) < 3:
         return False
+    if following == APOSTROPHE and words.codes[words.starts[word + 1]] == ord("t"):  # "don't"
+        return False
     is_given = claims.kinds[word - 1] == PERSON and claims.kinds[word - 2] != PERSON
     is_given &= gap == COMMA | SPACE and not has(words, word - 2, role.GREETING)
     if following in (SPACE, APOSTROPHE):

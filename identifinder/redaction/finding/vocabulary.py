@@ -104,7 +104,8 @@ WORDS = {
         le les une et ou du au aux dans avec sur pour est il elle je nous vous os um uma com em na
     """,
     PARTICLE: """
-        de del dei della di d da do dos das du des la le los las van von der den ter bin ibn al el
+        de del dei della delle degli di d da do dos das du des la le los las van von der den ter bin
+        ibn al el
     """,
     TITLE: """
         mr mrs ms miss mx dr drs doctor prof professor rev nurse sra srta señor señora doña dña dra
