@@ -97,8 +97,8 @@ def _watch(source: Source, document: Document) -> Document:
     if document.labelled:
         for key in (key for key, value in fields.items() if _holds_labels(key, value)):
             source.note("record with no names, but with labels under another key", quoted(key))
-    elif key := _key_of_one_name(fields, text):
-        source.note(_MAY_BE_LABELS, quoted(key))
+    elif telling := _key_of_one_name(fields, text):
+        source.note(_MAY_BE_LABELS, quoted(telling))
     return document
 
 
