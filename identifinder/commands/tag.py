@@ -159,14 +159,9 @@ def collector_paused() -> Iterator[None]:
 
 @collector_paused()
 def load_tagger(model: str) -> "Tagger":
-    import ctypes
-
     from identifinder.tagger.tagger import load
 
-    tagger = load(model)
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)  # glibc would keep the memory that loading has freed.
-    return tagger
+    return load(model)
 
 
 def name_list(argument: str, what: str = "FILE") -> tuple[str, str]:
