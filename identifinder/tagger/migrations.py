@@ -9,7 +9,7 @@ from identifinder.support.container import Arrays, Metadata, Migration
 
 
 def _from_version_1(metadata: Metadata, arrays: Arrays) -> tuple[Metadata, Arrays]:
-    """Version 2 leaves out the zeros of the large tables of ``full``."""
+    """In ``full``, version 2 adds hidden classes and the second pass, and stores no zeros."""
     if metadata["tagger"]["preset"] != "full":
         return metadata, arrays
     arrays = dict(arrays)
@@ -17,7 +17,7 @@ def _from_version_1(metadata: Metadata, arrays: Arrays) -> tuple[Metadata, Array
         cells = arrays.pop(name).ravel()
         present = cells != 0
         arrays[f"{name}/present"], arrays[f"{name}/values"] = np.packbits(present), cells[present]
-    return metadata, arrays
+    return metadata | {"model": metadata["model"] | {"hidden": 0, "second_pass": 0}}, arrays
 
 
 MIGRATIONS: tuple[Migration, ...] = (_from_version_1,)

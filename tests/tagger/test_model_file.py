@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from identifinder import ModelError, load, train
+from identifinder.lexicon import load_lexicon
 from identifinder.support.container import FORMAT_VERSION, read_container, write_container
-from tests.made_up import TEXTS, labelled_documents
+from tests.made_up import TEXTS, labelled_documents, small_lexicon
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -115,11 +116,20 @@ def test_a_failed_save_leaves_the_old_file(full_tagger, saved, monkeypatch):
     assert list(saved.parent.iterdir()) == [saved]
 
 
-@pytest.mark.parametrize("preset", ["classic", "informative", "full"])
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_files_of_every_format_version_still_tag_as_they_did(version, preset):
-    expected = json.loads((RELEASED / f"{version}-expected.json").read_text())[preset]
-    tagger = load(RELEASED / f"{version}-{preset}.idf")
-    for text, entities, posteriors in expected:
-        assert [[e.start, e.end, e.label] for e in tagger.tag(text).entities] == entities
-        assert tagger.posteriors(text).ravel() == pytest.approx(posteriors, abs=2e-3)
+def test_models_of_every_format_version_still_tag_as_they_did(version):
+    for name, expected in json.loads((RELEASED / f"{version}-expected.json").read_text()).items():
+        tagger = load(RELEASED / f"{version}-{name}.idf")
+        for text, entities, posteriors in expected:
+            assert [[e.start, e.end, e.label] for e in tagger.tag(text).entities] == entities, name
+            assert tagger.posteriors(text).ravel() == pytest.approx(posteriors, abs=2e-3), name
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_lexicons_of_every_format_version_open_whole(version):
+    (metadata, arrays), (expected, whole) = (
+        lexicon.arrays()
+        for lexicon in (load_lexicon(RELEASED / f"{version}-small.lex"), small_lexicon())
+    )
+    assert metadata == expected
+    assert all(np.array_equal(arrays[name], whole[name]) for name in whole)

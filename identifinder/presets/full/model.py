@@ -148,7 +148,7 @@ class FullModel:
         background = Background(
             lexicon, knowledge, index_phrases(keys, lists), list_count, gazetteers
         )
-        hidden, second_pass = int(metadata.get("hidden", 0)), float(metadata.get("second_pass", 0))
+        hidden, second_pass = int(metadata["hidden"]), float(metadata["second_pass"])
         if not (0 <= hidden < len(weights.switches) and 0 <= second_pass <= 100):
             raise ModelError("the file is damaged: its description is out of range")
         return cls(weights, background, hidden, second_pass)
