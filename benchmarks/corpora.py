@@ -8,7 +8,6 @@ import html
 import json
 import os
 import re
-import tarfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -18,6 +17,7 @@ from xml.etree import ElementTree
 from msgspec.structs import replace
 
 import identifinder
+from benchmarks.archives import members
 from benchmarks.convention.mentions import mentions_of
 from identifinder import Document, Entity, IdentifinderWarning, InputError
 
@@ -62,7 +62,7 @@ _IEER_FILES = {
     "dev": ("APW_19980314", "APW_19980429", "NYT_19980315"),
     "test": ("APW_19980424", "NYT_19980403", "NYT_19980407"),
 }
-_FIRST_SPEED_FILE = "wiki_29"
+FIRST_SPEED_FILE = "wiki_29"
 _GERMEVAL_TRAINING_SENTENCES = 1700
 
 
@@ -129,7 +129,7 @@ def raw_texts(name: str, root: Path = ROOT) -> Iterator[str]:
         elif name == "raw-wikipedia":
             pages = re.findall(r"^<doc .*\n.*\n((?s:.*?))^</doc>", content, re.MULTILINE)
             yield from (html.unescape(page.strip()) for page in pages if page.strip())
-        elif path.name < _FIRST_SPEED_FILE:
+        elif path.name < FIRST_SPEED_FILE:
             yield from _wikinews_articles(content)
 
 
@@ -138,17 +138,14 @@ def speed_texts(root: Path = ROOT) -> Iterator[str]:
     for _, content in archived(_folder(root, "raw-oanc")):
         yield content
     for path, content in archived(_folder(root, "raw-wikinews")):
-        if path.name >= _FIRST_SPEED_FILE:
+        if path.name >= FIRST_SPEED_FILE:
             yield from _wikinews_articles(content)
 
 
 def archived(folder: Path) -> Iterator[tuple[PurePosixPath, str]]:
     """The path and text of each file in a folder's archives, with line endings as stored."""
     for archive in sorted(folder.glob("*.tar.xz")):
-        with tarfile.open(archive, "r|xz") as members:
-            for member in members:
-                if stream := members.extractfile(member):
-                    yield PurePosixPath(member.name), stream.read().decode()
+        yield from ((PurePosixPath(name), text) for name, text in members(archive))
 
 
 def _folder(root: Path, name: str) -> Path:
@@ -307,6 +304,13 @@ def _winer(folder: Path, split: str) -> list[Document]:
     return documents
 
 
+def _europeana(folder: Path, split: str) -> list[Document]:
+    """The stream has no breaks of any kind, so it is cut after every fortieth full stop."""
+    (content,) = (text for path, text in archived(folder) if path.suffix == ".bio")
+    parts = re.findall(r"(?s)(?:.*?\n\. O\r?\n){1,40}", content)
+    return _tagged_sentences("\n".join(parts), 0, 1)
+
+
 def _bosque(folder: Path, split: str) -> list[Document]:
     """A sentence is a document. Contractions are split, as the corpus has them."""
     (content,) = (text for path, text in archived(folder) if path.name.endswith(f"-{split}.iob2"))
@@ -368,6 +372,7 @@ _CORPORA: dict[str, tuple[str, tuple[str, ...], Callable[[Path, str], list[Docum
     "tweebank-ner": ("tweebank-ner", SPLITS, _tweebank),
     "germeval2014": ("germeval2014", SPLITS, _germeval),
     "winer-fr": ("winer-fr", SPLITS, _winer),
+    "europeana-fr": ("europeana-fr", ("test",), _europeana),
     "uner-pt-bosque": ("uner-pt-bosque", SPLITS, _bosque),
     "lener-br": ("lener-br", SPLITS, _lener),
     "bc5cdr": ("bc5cdr", SPLITS, _bc5cdr),

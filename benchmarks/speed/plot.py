@@ -1,20 +1,22 @@
 """F1 against speed, for us and the peers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 import identifinder
-from benchmarks import cache, corpora, shipped
+from benchmarks import shipped
+from benchmarks.convention import running_text
+from benchmarks.pretrained import Peer
 from benchmarks.speed.workload import Row, Workload, per_second
 from benchmarks.timing import in_turn
-from identifinder import Document
 
 # Labelled text that none of the systems was trained on.
 OUTSIDE = ("ieer", "masc-ne")
-NAMES = {label: label for label in ("PERSON", "ORGANIZATION", "LOCATION")}
+TRANSFORMERS = {"dslim/bert-base-NER": "bert-base-NER", "en_core_web_trf": "spaCy en_core_web_trf"}
+TRANSFORMER_TOKENS = 3000
 _OURS, _PEER, _INK = "#2b5fd9", "#8a93a3", "#1b2230"
 
 
@@ -26,34 +28,30 @@ class Point(NamedTuple):
 
 
 def plot(work: Workload, path: Path, cache_folder: Path | None) -> Iterator[Row]:
-    gold = [work.part_of(corpora.relabel(corpora.load(name, "test"), NAMES)) for name in OUTSIDE]
-
-    def f1(tag: Callable[[list[str]], Sequence[Document]]) -> float:
-        tagged = (
-            corpora.relabel(tag([document.text for document in part]), NAMES) for part in gold
-        )
-        return 100 * mean(
-            identifinder.evaluate(*pair).f1 for pair in zip(gold, tagged, strict=True)
-        )
-
-    ours = {
-        ("identifinder en", "as shipped"): work.tagger,
-        ("identifinder full", "trained on EWT"): identifinder.train(work.ewt),
-        ("identifinder classic", "trained on EWT"): work.classic,
+    gold = [work.part_of(running_text.load(name, "test")) for name in OUTSIDE]
+    trained = identifinder.train(work.ewt, base=None)
+    # Each system's way of tagging, and of timing it.
+    systems = {
+        (f"identifinder {name}", note): (tagger.tag_many, partial(work.tag_many_rate, tagger))
+        for name, note, tagger in [
+            ("en", "as shipped", work.tagger),
+            ("full", "trained on EWT alone", trained),
+            ("classic", "trained on EWT", work.classic),
+        ]
     }
-    crfsuite, spacy = ("CRFsuite", "trained on EWT"), ("spaCy en_core_web_sm", "as shipped")
-    scores = {system: f1(tagger.tag_many) for system, tagger in ours.items()}
-    scores[crfsuite] = f1(work.crfsuite.tag_many)
-    scores[spacy] = cache.cached(
-        cache_folder,
-        "spacy-sm-outside",
-        [document for part in gold for document in part],
-        lambda: f1(shipped.spacy_peer("en_core_web_sm")),
-    )
-    measures = {system: partial(work.tag_many_rate, tagger) for system, tagger in ours.items()}
-    rates = in_turn(
-        work.repeats, {**measures, crfsuite: work.crfsuite_rate, spacy: work.spacy_rate}
-    )
+    systems["CRFsuite", "trained on EWT"] = work.crfsuite.tag_many, work.crfsuite_rate
+    small = Peer("en_core_web_sm", cache_folder)
+    systems["spaCy en_core_web_sm", "as shipped"] = small.tag_many, work.spacy_rate
+    for name, title in TRANSFORMERS.items():
+        timed = Peer(name).tag_many
+        timed(["Ada Lovelace left London."])
+        rate = partial(work.sample(TRANSFORMER_TOKENS).rate, timed)
+        systems[title, "as shipped"] = Peer(name, cache_folder).tag_many, rate
+    scores = {
+        system: 100 * mean(shipped.scored(tag, part).f1 for part in gold)
+        for system, (tag, _) in systems.items()
+    }
+    rates = in_turn(work.repeats, {system: rate for system, (_, rate) in systems.items()})
     points = [Point(*system, rates[system], scores[system]) for system in scores]
     draw(points, path)
     for point in points:

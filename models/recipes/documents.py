@@ -1,34 +1,18 @@
 """Build and rewrite the documents that the models are trained on."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
 
 from msgspec.structs import replace
 
+from benchmarks.convention.mentions import Piece, document_of, joined
+from benchmarks.convention.names import NAME_CLASSES
 from identifinder import Document, Entity
-from identifinder.document import Span
 from identifinder.text import tokenize
-from models.recipes.names import NAME_CLASSES
-from models.recipes.records import Mention
+from models.recipes.reserved import Overlap
 
 NamePools = dict[tuple[str, bool], list[str]]
-
-
-def document_of(text: str, mentions: Iterable[Mention], unknown: Iterable[Span] = ()) -> Document:
-    """Of two mentions that overlap, the one given first is kept. Unknown spans give way to both."""
-    marks = bytearray(len(text))
-    for start, end in unknown:
-        marks[start:end] = b"?" * (end - start)
-    entities = []
-    for start, end, label in mentions:
-        if b"!" not in marks[start:end]:
-            marks[start:end] = b"!" * (end - start)
-            entities.append(Entity(start, end, label, text[start:end]))
-    entities.sort(key=lambda entity: entity.start)
-    unlabelled = [run.span() for run in re.finditer(rb"\?+", marks)]
-    return Document(text, entities, unlabelled_spans=unlabelled)
 
 
 def swapped(document: Document, substitute: Callable[[Entity], str]) -> Document:
@@ -73,10 +57,20 @@ def with_other_names(document: Document, pools: NamePools, chance: Random) -> Do
     return swapped(document, substitute)
 
 
-def sentences_with(document: Document, label: str) -> Iterator[Document]:
-    """The sentences that hold an entity of this class, each as a document."""
+def without_reserved(documents: Iterable[Document], reserved: Overlap) -> list[Document]:
+    """The documents, less the sentences that a model is measured on."""
+    kept = []
+    for document in documents:
+        if reserved.overlaps(document.text):
+            pieces = (piece for piece in _sentences(document) if not reserved.overlaps(piece.text))
+            document = document_of(*joined(pieces))
+        if document.text:
+            kept.append(document)
+    return kept
+
+
+def _sentences(document: Document) -> Iterator[Piece]:
     for start, end in tokenize(document)[1]:
         inside = [entity for entity in document.entities if start <= entity.start < end]
-        if any(entity.label == label for entity in inside):
-            mentions = [(e.start - start, e.end - start, e.label) for e in inside]
-            yield document_of(document.text[start:end], mentions)
+        mentions = [(e.start - start, e.end - start, e.label) for e in inside]
+        yield Piece(document.text[start:end], mentions)

@@ -1,50 +1,69 @@
-"""Step 5 of the English recipe: train the model on the annotated and the model-labelled text."""
+"""Train the English model on annotated, model-labelled and generated text."""
 
-import argparse
-import re
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
 from msgspec.structs import replace
 
-import identifinder
 from benchmarks import corpora
+from benchmarks.convention.names import NAME_CLASSES
 from identifinder import Document, Entity
-from models.recipes import labels, records
-from models.recipes.documents import NamePools, document_of, name_pools, swapped, with_other_names
-from models.recipes.names import NAME_CLASSES
-from models.recipes.sources import ANNOTATED, VOTED
+from models.recipes import building
+from models.recipes.documents import NamePools, name_pools, swapped, with_other_names
+from models.recipes.english import labels
+from models.recipes.english.sources import BENCHMARKS
+from models.recipes.everyday.grammar import everyday_documents
 
-LICENCE = """\
-CC BY-SA 4.0. Trained on Universal NER English EWT (Mayhew et al.; Silveira et al.; CC BY-SA 4.0), \
-WNUT 2017 and the Broad Twitter Corpus (Derczynski et al., CC BY 4.0), CrossNER (Liu et al.) and \
-Re-DocRED (Yao et al.; Tan et al.) (MIT, text CC BY-SA); and on model-labelled text from Wikinews \
-(its contributors, CC BY 2.5), Wikipedia (its contributors, CC BY-SA 3.0), US Senate press \
-releases (public domain, collected by J. Grimmer), GUM (Zeldes et al., CC BY and CC BY-SA), \
-LitBank (Bamman et al., CC BY 4.0), \
-Stack Overflow (its contributors, CC BY-SA, collected by Tabassum et al.) and Schema-Guided \
-Dialogue (Rastogi et al., CC BY-SA 4.0). Model labels by en_core_web_lg (Explosion, MIT) and \
-dslim/bert-base-NER (MIT). Its lexicon has its own credits."""
-
-NAME_LISTS = 1000
+_WIKIPEDIA = "Wikipedia (its contributors, CC BY-SA)"
+_PRESS = "US congressional press releases (public domain, collected by J. Grimmer and D. Willis)"
+CREDITS = {
+    "ewt": "Universal NER English EWT's train split (Mayhew et al.; Silveira et al.; CC BY-SA 4.0)",
+    "wnut": "WNUT 2017's train split (Derczynski et al., CC BY 4.0)",
+    "btc": "the Broad Twitter Corpus (Derczynski et al., CC BY 4.0)",
+    "crossner": "CrossNER (Liu et al.; MIT, text CC BY-SA)",
+    "redocred": "Re-DocRED (Yao et al.; Tan et al.; MIT, text CC BY-SA)",
+    "wikinews": "text model-labelled with en_core_web_trf (Explosion, MIT) and an earlier release "
+    "of this model, from Wikinews (its contributors, CC BY 2.5)",
+    **dict.fromkeys(["wikipedia", "events"], _WIKIPEDIA),
+    **dict.fromkeys(["senate", "congress"], _PRESS),
+    "ntrex": "NTREX-128 (Federmann et al., CC BY-SA 4.0)",
+    "gum": "GUM (Zeldes et al., CC BY and CC BY-SA)",
+    "litbank": "LitBank (Bamman et al., CC BY 4.0)",
+    "clinic": "MTS-Dialog (Ben Abacha et al., CC BY 4.0)",
+    "health": "MedQuAD (Ben Abacha and Demner-Fushman, CC BY 4.0)",
+    "stackoverflow": "StackOverflowNER's train split (Tabassum et al.; text CC BY-SA)",
+    "dialogues": "Schema-Guided Dialogue (Rastogi et al., CC BY-SA 4.0)",
+}
+EVERYDAY_TEXTS = 20_000
+# The second training has the informal text twice, and these documents, or it would unlearn news.
+INFORMAL = ("ewt", "btc", "wnut")
+REMINDERS = {
+    "wikinews": 1500,
+    "events": 300,
+    "wikipedia": 200,
+    "ntrex": 123,
+    "litbank": 15,
+    "gum": 30,
+}
+CLOSING_EVERYDAY_TEXTS = 600
 LOWERED = 0.3
-_PLAIN_NAME = re.compile(r"[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+")
 
 
-def training_documents(work: Path, chance: Random) -> list[Document]:
-    web = labels.annotated(work, "ewt")
-    others = [d for source in ANNOTATED if source != "ewt" for d in labels.annotated(work, source)]
-    for source, count in VOTED.items():
-        others += map(labels.voted, records.labelled(work, source, labels.VOTERS, count))
-    pools = name_pools(web + others)
-    # Copies stay side by side, or the jackknifed HMM would meet text that it had counted.
-    groups = [[document] for document in others] + [_copies(d, pools, chance) for d in web]
-    people = [name for name in pools["PERSON", True] if _PLAIN_NAME.fullmatch(name)]
-    groups += [[_name_list(people, chance)] for _ in range(NAME_LISTS)]
-    chance.shuffle(groups)
-    return [document for group in groups for document in group]
+def training_data(sources: Mapping[str, Sequence[Document]], root: Path) -> building.Data:
+    chance, web = Random(0), sources.get("ewt", [])
+    others = [d for source, documents in sources.items() if source != "ewt" for d in documents]
+    dev = dev_documents(root) if web else sources["gum"][::4]
+    others = [document for document in others if not any(document is held for held in dev)]
+    pools = name_pools([*web, *others])
+    everyday = list(everyday_documents("en", EVERYDAY_TEXTS, root, others, chance))
+    copies = [_copies(document, pools, chance) for document in web]
+    everything = building.shuffled([*zip(others + everyday), *copies], chance)
+    informal = [document for source in INFORMAL for document in sources.get(source, [])]
+    closing = [*informal, *map(_run_together, informal), *everyday[:CLOSING_EVERYDAY_TEXTS]]
+    closing += [d for source, count in REMINDERS.items() for d in sources[source][:count]]
+    return building.Data(everything, building.shuffled(zip(closing), chance) if web else [], dev)
 
 
 def _copies(document: Document, pools: NamePools, chance: Random) -> list[Document]:
@@ -68,33 +87,19 @@ def _run_together(document: Document) -> Document:
     return replace(document, text="".join(letters))
 
 
-def _name_list(people: Sequence[str], chance: Random) -> Document:
-    """Names with nothing between them, as in a roster or under a signature. News has none."""
-    listed = chance.choices(people, k=chance.randint(1, 4))
-    if len(listed) == 1:
-        listed.insert(0, listed[0].split()[0])
-    ends = accumulate(len(name) + 1 for name in listed)
-    mentions = [(end - len(n) - 1, end - 1, "PERSON") for n, end in zip(listed, ends, strict=True)]
-    return document_of(" ".join(listed), mentions)
-
-
 def dev_documents(root: Path) -> list[Document]:
-    """What the recall bias and the confidences are chosen on."""
     documents = corpora.load("uner-en-ewt-raw", "dev", root)
     return [replace(document, classes=frozenset(NAME_CLASSES)) for document in documents]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--lexicon", default="en")
-    parser.add_argument("-o", "--output", type=Path, default=Path("models/en.idf"))
+    parser = building.parser_for(__doc__)
+    parser.add_argument("work", type=Path, help="the folder that english.texts filled")
     arguments = parser.parse_args()
-    documents = training_documents(arguments.work, Random(0))
-    dev = dev_documents(arguments.corpora)
-    tagger = identifinder.train(documents, lexicon=arguments.lexicon, dev=dev, licence=LICENCE)
-    tagger.save(arguments.output)
+    chosen = [source for source in CREDITS if not (arguments.unseen and source in BENCHMARKS)]
+    sources = {source: labels.documents(arguments.work, source) for source in chosen}
+    data = training_data(sources, arguments.corpora)
+    building.build("en", data, building.licence(chosen, CREDITS), arguments.output)
 
 
 if __name__ == "__main__":

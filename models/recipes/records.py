@@ -1,12 +1,15 @@
-"""The files that the steps of the English recipe hand to each other: one JSON record a line."""
+"""The files that recipes hand on: work in progress as JSON lines, and models' labels as offsets."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+import lzma
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-Mention = tuple[int, int, str]
-SHARD = 250
+from benchmarks.convention.mentions import Mention
+
+LABELS = Path(__file__).parents[1] / "model-labelled"
 
 
 def load(path: Path) -> list[Any]:
@@ -24,43 +27,39 @@ def save(path: Path, records: Iterable[Any]) -> None:
     partial.replace(path)
 
 
-def mentions_of(tags: Iterable[str], tokens: Iterable[tuple[int, int]]) -> list[Mention]:
-    """Turn IOB2 tags into character spans. An I- tag that continues nothing opens a span."""
-    mentions: list[Mention] = []
-    previous = ""
-    for tag, (start, end) in zip(tags, tokens, strict=True):
-        label = tag[2:]
-        if label and label == previous and tag[0] == "I":
-            mentions[-1] = (mentions[-1][0], end, label)
-        elif label:
-            mentions.append((start, end, label))
-        previous = label
-    return mentions
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
 
 
-def labelled(
-    work: Path, source: str, teachers: Iterable[str], count: int | None = None
-) -> list[dict[str, Any]]:
-    """A source's first documents, with each teacher's answer under the teacher's name."""
-    documents = load(work / "texts" / f"{source}.jsonl")[:count]
-    for teacher in teachers:
-        for first in range(0, len(documents), SHARD):
-            answers = load(_shard(work / teacher, source, first))
-            for document, given in zip(documents[first : first + SHARD], answers, strict=True):
-                document[teacher] = given
-    return documents
+def save_labels(name: str, labelled: Iterable[tuple[str, Sequence[Mention]]]) -> None:
+    """A line for each text: its checksum and length, then each span's gap, length and label."""
+    lines = (" ".join([_key(text), *_fields(mentions)]) + "\n" for text, mentions in labelled)
+    LABELS.mkdir(exist_ok=True)
+    (LABELS / f"{name}.xz").write_bytes(lzma.compress("".join(lines).encode()))
 
 
-def answer(
-    folder: Path, source: str, documents: Sequence[Any], teacher: Callable[[Any], Iterable[Any]]
-) -> None:
-    """Save the teacher's answers a shard at a time, passing over the shards that are there."""
-    for first in range(0, len(documents), SHARD):
-        path = _shard(folder, source, first)
-        if not path.exists():
-            save(path, teacher(documents[first : first + SHARD]))
-            print(path, flush=True)
+def with_labels(name: str, texts: Iterable[str]) -> dict[str, list[Mention]]:
+    """Those of the texts that ``save_labels`` was given, with their spans."""
+    lines = lzma.decompress((LABELS / f"{name}.xz").read_bytes()).decode().splitlines()
+    stored = {key: fields for key, *fields in map(str.split, lines)}
+    return {text: list(_mentions(stored[key])) for text in texts if (key := _key(text)) in stored}
 
 
-def _shard(folder: Path, source: str, first: int) -> Path:
-    return folder / f"{source}.{first:06}.jsonl"
+def _key(text: str) -> str:
+    return f"{checksum(text):x}:{len(text)}"
+
+
+def _fields(mentions: Sequence[Mention]) -> Iterator[str]:
+    done = 0
+    for start, end, label in mentions:
+        yield f"{start - done},{end - start},{label}"
+        done = end
+
+
+def _mentions(fields: Iterable[str]) -> Iterator[Mention]:
+    end = 0
+    for field in fields:
+        gap, length, label = field.split(",")
+        start = end + int(gap)
+        end = start + int(length)
+        yield start, end, label

@@ -3,11 +3,11 @@ import re
 import numpy as np
 import pytest
 
-from models.recipes import lexicon_en, records
-from models.recipes import lexicon_mentions as mentions
-from models.recipes.lexicon_assembly import Plan, assembled, components, name_profiles
-from models.recipes.lexicon_sources import NameLists, Vectors, WebWords, is_entry
-from models.recipes.lexicon_vocabulary import chosen_vocabulary
+from models.recipes import records
+from models.recipes.lexicons import en, mentions
+from models.recipes.lexicons.assembly import Plan, assembled, components, name_profiles
+from models.recipes.lexicons.sources import NameLists, Vectors, WebWords, is_entry
+from models.recipes.lexicons.vocabulary import chosen_vocabulary
 from tests.lexicon.samples import FOODS, PEOPLE, TOWNS, toy_texts, trait, values
 
 
@@ -16,7 +16,7 @@ def labelled(texts, **names):
         [(*m.span(), label) for label, pattern in names.items() for m in re.finditer(pattern, text)]
         for text in texts
     ]
-    return mentions.labelled_text(texts, found, lexicon_en.CLASS_OF)
+    return mentions.labelled_text(texts, found, en.CLASS_OF)
 
 
 @pytest.mark.parametrize("form", ["año", "AT&T", "U.S.", "1999", ","])
@@ -37,17 +37,27 @@ def test_a_phrase_is_listed_if_it_recurs_and_is_mostly_a_name():
     assert mentions.name_phrases(text) == {"new york": 8}
 
 
-def test_annotators_overrule_the_teacher_and_benchmarks_stay_out(tmp_path, monkeypatch):
-    monkeypatch.setitem(lexicon_en.TAUGHT, "senate", 0)
-    document = {"text": "Ford saw the French Nile", "human": [[0, 4, "PER"], [13, 19, "MISC"]]}
-    taught = [[0, 4, "ORG"], [9, 19, "NORP"], [20, 24, "LOC"]]
-    for source in (*lexicon_en.SOURCES, "ewt"):
-        kept = {"redocred": [document], "senate": [{"text": "Unread"}], "ewt": [{"text": "Leak"}]}
-        records.save(tmp_path / "texts" / f"{source}.jsonl", kept.get(source, []))
-    records.save(tmp_path / lexicon_en.TEACHER / "redocred.000000.jsonl", [taught])
-    text = lexicon_en.english_text(tmp_path)
-    assert text.classes.tolist() == [mentions.PERSON, 0, 0, mentions.GROUP, 0]
-    assert list(text.counts.numbers) == ["ford", "saw", "the", "french", "nile", "unread"]
+def test_annotators_overrule_the_teacher_and_benchmarks_stay_out(
+    tmp_path, monkeypatch, full_tagger
+):
+    monkeypatch.setattr(records, "LABELS", tmp_path)
+    text, human = "Ford saw the French Nile", [[0, 4, "PER"], [13, 19, "MISC"]]
+    taught = {"redocred": [(text, [(0, 4, "ORG"), (9, 19, "NORP"), (20, 24, "LOC")])]}
+    texts = {"redocred": [(text, human)], "senate": [("Ada Lovelace", [])], "ewt": [("Leak", [])]}
+    for source in en.SOURCES:
+        kept = [{"text": text, "human": human} for text, human in texts.get(source, [])]
+        records.save(tmp_path / "texts" / f"{source}.jsonl", kept)
+        records.save_labels(f"en-{source}", taught.get(source, []))
+    read = en.english_text(tmp_path, full_tagger)
+    assert read.classes.tolist() == [
+        mentions.PERSON,
+        0,
+        0,
+        mentions.GROUP,
+        0,
+        *[mentions.PERSON] * 2,
+    ]
+    assert list(read.counts.numbers) == ["ford", "saw", "the", "french", "nile", "ada", "lovelace"]
 
 
 def test_a_word_that_no_label_touched_gets_the_profile_of_its_like():
@@ -64,7 +74,7 @@ def test_a_word_that_no_label_touched_gets_the_profile_of_its_like():
     vocabulary = chosen_vocabulary(vectors, web, text.counts, 1000)
     source = components(vocabulary, vectors.table)
     meaning = source[vocabulary.rows.max(axis=1)] * 17
-    profiles = name_profiles(vocabulary, [meaning], text, lists, 300)
+    profiles = name_profiles(vocabulary, [meaning], text, lists, 300, 12)
     lexicon = assembled("toy", "", Plan(32, 8, 1), vocabulary, source, profiles, text, lists)
 
     rows = [lexicon.words.split("\n").index(word.title()) for word in unseen]

@@ -2,11 +2,12 @@ import re
 
 import pytest
 
+from benchmarks.convention import ancora
+from benchmarks.convention.names import names
+from benchmarks.convention.quantities import quantities
 from identifinder import Entity
-from models.recipes import ancora, labels
 from models.recipes.documents import document_of, swapped
-from models.recipes.names import names
-from models.recipes.quantities import quantities
+from models.recipes.english import labels
 
 
 def parsed(marked):
@@ -84,22 +85,13 @@ def test_ancora_s_marks_are_mapped(marked, expected):
     assert shown(text, ancora.conventional(ancora.Sentence(text, marks))) == expected
 
 
-def test_a_name_needs_two_votes_or_a_sure_one():
-    text = "Jo Wells met Wells at Zorp in Quux near Blee"
-    document = labels.voted(
-        {
-            "text": text,
-            "lg": [[0, 8, "PERSON"], [13, 18, "ORG"], [40, 44, "GPE"]],
-            "draft": {"names": [[0, 8, "PERSON"], [13, 18, "ORGANIZATION"]]},
-            "bert": [[22, 26, "ORG", 0.99], [30, 34, "LOC", 0.6]],
-        }
-    )
+def test_a_taught_surname_is_a_person_throughout_its_document():
+    document = labels.taught(*parsed("[Ann Wells|PERSON] left [Ulm|GPE]. [Wells|ORG] is back."))
     assert [(entity.text, entity.label) for entity in document.entities] == [
-        ("Jo Wells", "PERSON"),
+        ("Ann Wells", "PERSON"),
+        ("Ulm", "LOCATION"),
         ("Wells", "PERSON"),
-        ("Zorp", "ORGANIZATION"),
     ]
-    assert [text[start:end] for start, end in document.unlabelled_spans] == ["Quux", "Blee"]
 
 
 def test_swapping_a_name_moves_what_follows():

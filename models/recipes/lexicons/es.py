@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.convention import ancora
 from identifinder.lexicon import Lexicon, load_lexicon
 from identifinder.support.arrays import Scores
-from models.recipes import ancora
-from models.recipes import lexicon_mentions as mentions
-from models.recipes.lexicon_assembly import (
+from models.recipes.lexicons import mentions
+from models.recipes.lexicons.assembly import (
     PROFILE_DIMENSIONS,
     VECTOR_SCALE,
     Plan,
@@ -17,14 +17,14 @@ from models.recipes.lexicon_assembly import (
     components,
     name_profiles,
 )
-from models.recipes.lexicon_sources import name_lists, spacy_vectors, unaccented, web_words
-from models.recipes.lexicon_vocabulary import (
+from models.recipes.lexicons.sources import name_lists, spacy_vectors, unaccented, web_words
+from models.recipes.lexicons.vocabulary import (
     CAPITALISED,
     Vocabulary,
     chosen_vocabulary,
     with_fallback,
 )
-from models.recipes.reserved import Overlap, Reserved
+from models.recipes.reserved import Overlap, reserved_text
 
 LICENCE = """\
 CC BY-SA 4.0. Derived from: the word vectors of es_core_news_md 3.8 (Explosion, CC0); \
@@ -36,6 +36,7 @@ has its own credits."""
 WORDS = 220_000
 PLAN = Plan(dimensions=64, levels=8, second_form_rate=1e-7)
 STEPS = 2500
+NETWORK_WEIGHT = 12
 CLASS_OF = {
     "PERSON": mentions.PERSON,
     "ORGANIZATION": mentions.ORGANISATION,
@@ -48,11 +49,10 @@ CLASS_OF = {
 def spanish_text(corpora: Path) -> mentions.LabelledText:
     """AnCora's training documents, less the sentences that any benchmark corpus has too."""
     rows = (corpora / "conll2002-es/esp.train").read_text("utf-8").splitlines()
-    kept_out = [Reserved(corpora), Overlap([" ".join(row.partition(" ")[0] for row in rows)])]
+    training = Overlap([" ".join(row.partition(" ")[0] for row in rows)])
+    kept_out = [reserved_text(corpora, "es"), training]
     texts, found = [], []
-    for name, sentences in ancora.documents(corpora):
-        if ancora.split_of(name) != "train":
-            continue
+    for _, sentences in ancora.documents(corpora, "train"):
         text, marks = "", []
         for sentence in sentences:
             if not any(other.overlaps(sentence.text) for other in kept_out):
@@ -80,7 +80,7 @@ def spanish_lexicon(corpora: Path, english: Lexicon) -> Lexicon:
     source = components(vocabulary, vectors.table)
     meaning = source[with_fallback(vocabulary, vocabulary.rows, -1)[:, CAPITALISED]]
     meanings = [meaning * VECTOR_SCALE, english_profiles(vocabulary, english)]
-    profiles = name_profiles(vocabulary, meanings, text, lists, STEPS)
+    profiles = name_profiles(vocabulary, meanings, text, lists, STEPS, NETWORK_WEIGHT)
     return assembled("es", LICENCE, PLAN, vocabulary, source, profiles, text, lists)
 
 
@@ -88,7 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--english", default="en", help="the English lexicon, if not the shipped")
-    parser.add_argument("-o", "--output", type=Path, default=Path("models/es.lex"))
+    parser.add_argument("-o", "--output", type=Path, required=True)
     arguments = parser.parse_args()
     spanish_lexicon(arguments.corpora, load_lexicon(arguments.english)).save(arguments.output)
 

@@ -8,7 +8,7 @@ that can mean nothing else, such as "5 p.m.", count even where the teacher misse
 import re
 from collections.abc import Iterator, Sequence
 
-from models.recipes.records import Mention
+from benchmarks.convention.mentions import Mention
 
 _SPELLED = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven"

@@ -9,7 +9,7 @@ import numpy as np
 
 from identifinder.lexicon.counting import TOTAL, WordCounts
 from identifinder.support.arrays import Array, Indices, Scores
-from models.recipes.lexicon_sources import NameLists, Vectors, WebWords, is_entry, unaccented
+from models.recipes.lexicons.sources import NameLists, Vectors, WebWords, is_entry, unaccented
 
 LOWER_CASE, CAPITALISED, ALL_CAPS = range(3)
 

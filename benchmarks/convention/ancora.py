@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from models.recipes.archives import members
-from models.recipes.records import Mention
-from models.recipes.spacing import detokenised
+from benchmarks.archives import members
+from benchmarks.convention.mentions import Mention
+from benchmarks.convention.spacing import detokenised
 
 _NAMES = {"person": "PERSON", "organization": "ORGANIZATION", "location": "LOCATION"}
 _NUMBERS = {"zp": "PERCENT", "zm": "MONEY"}

@@ -1,25 +1,20 @@
 """The English corpora as running text, with their annotators' labels as they spell them."""
 
+import csv
 import html
+import io
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from xml.etree import ElementTree
 
-from models.recipes.archives import members
-from models.recipes.records import Mention, mentions_of
-from models.recipes.reserved import FIRST_RESERVED_WIKINEWS_FILE
-from models.recipes.spacing import detokenised
-
-
-class Piece(NamedTuple):
-    """A paragraph or sentence: the unit that is kept or dropped."""
-
-    text: str
-    mentions: Sequence[Mention] = ()
-
+from benchmarks.archives import members
+from benchmarks.convention.mentions import Piece, mentions_of
+from benchmarks.convention.spacing import detokenised
+from benchmarks.corpora import FIRST_SPEED_FILE
 
 Documents = Iterator[list[Piece]]
 
@@ -28,6 +23,8 @@ _LOOSE_CLITIC = re.compile(r"(?<=\w) (?=(?:n't|'(?:s|m|d|re|ve|ll))\b)")
 _HOLE = re.compile(
     r" [,.;)](?: |$)| 's |\( |\([,;)]|\w  +\w|\b[Tt]he (?:of|in|and|on|at|to) |^[,a-z]"
 )
+_SOURCES_CITED = re.compile(r"(?: ?\((?:[^()]|\([^()]*\))*\))+$")
+_CASUALTIES = re.compile(r"\b(?:killed|kills?|killing|injured|COVID-19)\b")
 
 
 def _blocks(text: str) -> Iterator[list[list[str]]]:
@@ -54,7 +51,7 @@ def _whole_paragraphs(text: str) -> list[Piece]:
 
 def wikinews(corpora: Path) -> Documents:
     for name, lines in members(corpora / "raw-wikinews/enwikinews-2022.tar.xz"):
-        if Path(name).name < FIRST_RESERVED_WIKINEWS_FILE:
+        if Path(name).name < FIRST_SPEED_FILE:
             for page in map(json.loads, lines.splitlines()):
                 if page["text"]:
                     yield _whole_paragraphs(f"{page['title']}\n{page['text']}")
@@ -102,7 +99,7 @@ def wnut(corpora: Path) -> Documents:
 
 
 def btc(corpora: Path) -> Documents:
-    return ([tweet] for part in "abeg" for tweet in _tagged(corpora / f"btc/{part}.conll"))
+    return ([tweet] for part in "abegh" for tweet in _tagged(corpora / f"btc/{part}.conll"))
 
 
 def crossner(corpora: Path) -> Documents:
@@ -155,23 +152,84 @@ def dialogues(corpora: Path) -> Documents:
                 yield [Piece(turn["utterance"]) for turn in dialogue["turns"]]
 
 
+def _news_items(lines: Iterable[str]) -> list[Piece]:
+    """Whole sentences without their sources. Most reports of casualties go: they are all alike."""
+    items = (_SOURCES_CITED.sub("", " ".join(line.split())) for line in lines)
+    return [
+        Piece(item)
+        for item in items
+        if item.endswith((".", '."'))
+        and not _HOLE.search(item)
+        and not (_CASUALTIES.search(item) and zlib.crc32(item.encode()) % 4)
+    ]
+
+
+def events(corpora: Path) -> Documents:
+    import yaml
+
+    folder = corpora / "raw-current-events"
+    for _, feed in members(folder / "current-events-rss.tar.xz"):
+        for day in ElementTree.fromstring(feed).iterfind(".//item/description"):
+            items = re.findall(r"<li>((?:(?!<[lu]).)*)</li>", day.text or "")
+            yield _news_items(html.unescape(re.sub(r"<[^>]*>", "", item)) for item in items)
+    for _, day in members(folder / "current-events-2022-2025.tar.xz", ".yaml"):
+        sections = yaml.load(day, yaml.CSafeLoader)["Intelligence_Payload"] or {}
+        yield _news_items(str(item) for items in sections.values() for item in items)
+
+
+def congress(corpora: Path) -> Documents:
+    """The openings, where the names are."""
+    for _, lines in members(corpora / "raw-congress-press/congress-press-2021-2026.tar.xz"):
+        for release in map(json.loads, filter(None, lines.split("\n"))):
+            yield _paragraphs(f"{release['title']}\n{release['text'] or ''}")[:5]
+
+
+def ntrex(corpora: Path, file: str = "src.eng") -> Documents:
+    files = dict(members(corpora / "raw-ntrex/ntrex-128.tar.xz"))
+    lines = files[f"NTREX-128/newstest2019-{file}.txt"].split("\n")
+    rows = zip(files["DOCUMENT_IDS.tsv"].splitlines(), lines, strict=False)
+    for _, article in groupby(rows, lambda row: row[0]):
+        yield [Piece(line.strip()) for _, line in article]
+
+
+def clinic(corpora: Path) -> Documents:
+    for _, table in members(corpora / "raw-mts-dialog/mts-dialog.tar.xz", ".csv"):
+        for row in csv.DictReader(io.StringIO(table)):
+            yield _paragraphs(row["section_text"])
+            yield _paragraphs(row["dialogue"])
+
+
+def health(corpora: Path) -> Documents:
+    """Sentences with a capital inside them: most are about a disease named after someone."""
+    for _, page in members(corpora / "raw-medquad/medquad.tar.xz", ".xml"):
+        answers = " ".join(re.findall(r"(?s)<[Aa]nswer>(.*?)</", page))
+        sentences = re.split(r"(?<=[a-z]\.)\s+(?=[A-Z])|\s{2,}(?:- )?", html.unescape(answers))
+        yield [Piece(s) for s in sentences if re.search(r"[a-z] [A-Z][a-z].*\.$", s)][:4]
+
+
 SOURCES: dict[str, Callable[[Path], Documents]] = {
     source.__name__: source
     for source in (
         *(ewt, wnut, btc, crossner, redocred),
         *(gum, litbank, stackoverflow, dialogues, wikinews, wikipedia, senate),
+        *(events, congress, ntrex, clinic, health),
     )
 }
 ANNOTATED = ("ewt", "wnut", "btc", "crossner", "redocred")
-# How many documents spaCy labels of the large collections, counted from the first.
-TAUGHT = {"wikinews": 7000, "wikipedia": 1500, "senate": 1000}
-# And how many are put to the vote of all three teachers. None is all.
-VOTED = {
-    "dialogues": 500,
-    "gum": None,
-    "litbank": None,
-    "stackoverflow": 750,
-    "senate": 250,
-    "wikipedia": 1000,
-    "wikinews": 7000,
+# The sources that accuracy is also measured on, after training on them.
+BENCHMARKS = ("ewt", "wnut", "stackoverflow", "dialogues")
+# Each source's share of the teacher's time.
+TAUGHT = {
+    "wikinews": 30,
+    "events": 24,
+    "congress": 10,
+    "wikipedia": 10,
+    "ntrex": 5,
+    "senate": 3,
+    "gum": 4,
+    "litbank": 3,
+    "clinic": 3,
+    "health": 3,
+    "stackoverflow": 2,
+    "dialogues": 1,
 }

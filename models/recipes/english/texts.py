@@ -1,40 +1,29 @@
 """Step 1 of the English recipe: gather the text, less repeats and all that is reserved."""
 
 import argparse
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.convention.mentions import joined
 from models.recipes import records
-from models.recipes.reserved import Overlap, Reserved
-from models.recipes.sources import SOURCES, Documents, Piece
+from models.recipes.english.sources import SOURCES, Documents
+from models.recipes.reserved import Overlap, reserved_text
 
-BY_PARAGRAPH = {"wikinews", "wikipedia", "senate", "dialogues"}
-_ENDS_SENTENCE = re.compile(r"[.!?][\"”’')]*$")
-
-
-def joined(pieces: Iterable[Piece], *, paragraphs: bool = False) -> dict[str, Any]:
-    """One document. A sentence with no final stop, such as a heading, ends its paragraph."""
-    text, mentions = "", []
-    for piece in pieces:
-        if text:
-            text += " " if not paragraphs and _ENDS_SENTENCE.search(text[-5:]) else "\n\n"
-        mentions += [(len(text) + a, len(text) + b, label) for a, b, label in piece.mentions]
-        text += piece.text
-    return {"text": text, "human": mentions}
+BY_PARAGRAPH = {"wikinews", "wikipedia", "senate", "dialogues", "events", "congress", "clinic"}
 
 
 def _kept(source: str, documents: Documents, reserved: Overlap) -> Iterator[dict[str, Any]]:
     seen = {""}
-    for number, document in enumerate(documents):
+    for document in documents:
         pieces = []
         for piece in document:
             if piece.text not in seen and not reserved.overlaps(piece.text):
                 pieces.append(piece)
             seen.add(piece.text)
         if pieces:
-            yield {"id": f"{source}-{number}", **joined(pieces, paragraphs=source in BY_PARAGRAPH)}
+            text, mentions = joined(pieces, paragraphs=source in BY_PARAGRAPH)
+            yield {"text": text, "human": mentions}
 
 
 def main() -> None:
@@ -42,7 +31,7 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("work", type=Path, help="folder for the recipe's intermediate files")
     arguments = parser.parse_args()
-    reserved = Reserved(arguments.corpora)
+    reserved = reserved_text(arguments.corpora, "en")
     for source, read in SOURCES.items():
         kept = list(_kept(source, read(arguments.corpora), reserved))
         records.save(arguments.work / "texts" / f"{source}.jsonl", kept)

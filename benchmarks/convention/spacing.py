@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-_HUGS_LEFT = re.compile(r"[.,;:!?)\]%”’]+|n['’]t|['’](?:s|m|d|re|ve|ll)?", re.IGNORECASE)
-_HUGS_RIGHT = {"(", "[", "$", "£", "€", "“", "‘", "@", "#", "¿", "¡"}
+_HUGS_LEFT = re.compile(r"[.,;:!?)\]%”’»]+|n['’]t|['’](?:s|m|d|re|ve|ll)?", re.IGNORECASE)
+_HUGS_RIGHT = {"(", "[", "$", "£", "€", "“", "‘", "@", "#", "¿", "¡", "«", "„"}
 
 
 def detokenised(

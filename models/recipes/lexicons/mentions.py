@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.convention.mentions import Mention
 from identifinder.informativeness import Scores, Statistics
 from identifinder.kernels.tables import mix_all
 from identifinder.lexicon.counting import WordCounts
 from identifinder.support.arrays import Array, Counts, Indices, Mask
 from identifinder.text import characters as ch
 from identifinder.text.scanner import scan
-from models.recipes.records import Mention
 
 # Class 0 is no name. The first four of the rest are the ones that every language has.
 CLASSES = (
@@ -36,7 +36,7 @@ CITY_LIST, TOWN_LIST = range(4 * _STRENGTHS + 1, 4 * _STRENGTHS + 3)
 
 
 class LabelledText(NamedTuple):
-    """Statistics of a whole collection, and its labelled part token by token."""
+    """Statistics of a collection, and its labels token by token."""
 
     counts: WordCounts
     scores: Scores
@@ -51,10 +51,9 @@ class LabelledText(NamedTuple):
 def labelled_text(
     texts: Sequence[str], mentions: Sequence[Sequence[Mention]], class_of: dict[str, int]
 ) -> LabelledText:
-    """``mentions`` are those of the first texts. Any others are unlabelled."""
     tokens, counts = scan(texts), WordCounts()
-    bounds = tokens.sentence_bounds[tokens.document_bounds[: len(mentions) + 1]]
-    words = counts.add(tokens).words[: bounds[-1]]
+    bounds = tokens.sentence_bounds[tokens.document_bounds]
+    words = counts.add(tokens).words
     classes, positions = np.zeros((2, len(words)), np.int32)
     spellings = {}
     for text, found, offset in zip(texts, mentions, tokens.offsets, strict=False):

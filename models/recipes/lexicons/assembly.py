@@ -1,5 +1,6 @@
 """Put a shipped lexicon together from its vocabulary, vectors, labelled text and lists."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,20 +16,19 @@ from identifinder.lexicon.vectors import (
     unit_rows,
 )
 from identifinder.support.arrays import Array, Indices, Scores
-from models.recipes import lexicon_mentions as mentions
-from models.recipes import lexicon_vocabulary as words
-from models.recipes.lexicon_mentions import LabelledText
-from models.recipes.lexicon_network import predicted
-from models.recipes.lexicon_sources import NameLists
-from models.recipes.lexicon_vocabulary import Vocabulary
+from models.recipes.lexicons import mentions
+from models.recipes.lexicons import vocabulary as words
+from models.recipes.lexicons.mentions import LabelledText
+from models.recipes.lexicons.network import predicted
+from models.recipes.lexicons.sources import NameLists
+from models.recipes.lexicons.vocabulary import Vocabulary
 
 PROFILE_DIMENSIONS = 16
 # Gives the 300 dimensions of a unit vector the variance of the network's other inputs.
 VECTOR_SCALE = 300**0.5
 
 _AXES_SAMPLE = 60_000
-# How many sightings in the text the network's guess, and the web's casings, are worth.
-_NETWORK_WEIGHT = 12
+# How many sightings in the text the web's casings are worth.
 _WEB_WEIGHT = 6
 _NAME_STRENGTHS = (0.2, 0.5, 0.8)
 
@@ -71,9 +71,17 @@ def components(vocabulary: Vocabulary, table: Scores) -> Scores:
 
 
 def name_profiles(
-    vocabulary: Vocabulary, meanings: list[Scores], text: LabelledText, lists: NameLists, steps: int
+    vocabulary: Vocabulary,
+    meanings: list[Scores],
+    text: LabelledText,
+    lists: NameLists,
+    steps: int,
+    network_weight: float,
 ) -> Profiles:
-    """Spread what the text's labels say of its words to all words, by way of their ``meanings``."""
+    """Spread what the text's labels say of its words to all words, by way of their ``meanings``.
+
+    The network's guess is worth ``network_weight`` sightings in the text.
+    """
     sizes = words.list_sizes(vocabulary, lists)
     listed = np.log1p(sizes / np.where(sizes > 0, sizes, np.inf).min(axis=0)) / 2 + (sizes > 0)
     inputs = [
@@ -93,7 +101,7 @@ def name_profiles(
     lower, capital, position = (words.from_text(vocabulary, tally) for tally in tallies)
     counts = [lower, capital, lower + capital, capital[:, 1:], position]
     guesses = predicted(np.hstack(inputs, dtype=np.float32), counts, steps)
-    return Profiles(*map(_blended, counts, guesses))
+    return Profiles(*map(partial(_blended, weight=network_weight), counts, guesses))
 
 
 def assembled(
@@ -112,7 +120,7 @@ def assembled(
     own = np.where(casing[:, None] > 0, profiles.capitalised[word], profiles.lower_case[word])
     meaning = np.zeros((len(word), plan.dimensions - PROFILE_DIMENSIONS), np.float32)
     known = source[rows[rows >= 0], : meaning.shape[1]]
-    meaning[rows >= 0] = coarsened(standardised(known, _spread(plan.levels)), plan.levels)
+    meaning[rows >= 0] = coarsened(standardised(known, spread_of(plan.levels)), plan.levels)
     vectors = np.hstack([_profile_dimensions(vocabulary, profiles, word, own), meaning])
     traits = {
         "capitalisation": capitalisation_trait(*casings.T)[word],
@@ -135,13 +143,13 @@ def assembled(
     )
 
 
-def _blended(counts: Array, guess: Scores) -> Scores:
+def _blended(counts: Array, guess: Scores, weight: float) -> Scores:
     """Let the counts of a frequent word overrule the network.
 
     Those of a rare one must not: a model trained on this text would be handed its answers.
     """
     total = counts.sum(axis=1, keepdims=True)
-    trust = total**2 / (total**2 + _NETWORK_WEIGHT**2)
+    trust = total**2 / (total**2 + weight**2)
     return (trust * counts / np.maximum(total, 1) + (1 - trust) * guess).astype(np.float32)
 
 
@@ -164,7 +172,7 @@ def _entries(vocabulary: Vocabulary, casings: Array, least_rate: float) -> tuple
     return word, np.where(second, other[word], usual[word])
 
 
-def _spread(levels: int) -> float:
+def spread_of(levels: int) -> float:
     """The standard deviations to the outermost level that lose least of a normal variable."""
     return float(np.interp(levels, (4, 6, 8, 16), (1.5, 1.83, 2.05, 2.5)))
 

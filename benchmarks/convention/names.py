@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from models.recipes.records import Mention
+from benchmarks.convention.mentions import Mention
 
 _SPELLINGS = {
-    "PERSON": "PER PERSON person politician scientist writer researcher musicalartist",
-    "ORGANIZATION": "ORG corporation group organisation university politicalparty band",
-    "LOCATION": "LOC GPE FAC location country",
+    "PERSON": """PER PERSON person politician scientist writer researcher musicalartist Person
+        PESSOA NOMBRE_SUJETO_ASISTENCIA NOMBRE_PERSONAL_SANITARIO""",
+    "ORGANIZATION": """ORG ORGANIZATION corporation group organisation university politicalparty
+        band Organization organization organization-company ORGANIZACAO HOSPITAL INSTITUCION
+        CENTRO_SALUD""",
+    "LOCATION": """LOC LOCATION GPE FAC location country Location location-city location-stop
+        location-street LOCAL TERRITORIO PAIS CALLE""",
 }
 NAME_CLASSES = tuple(_SPELLINGS)
-_CLASS_OF = {label: name for name, labels in _SPELLINGS.items() for label in labels.split()}
+CLASS_OF = {label: name for name, labels in _SPELLINGS.items() for label in labels.split()}
 
 _ARTICLE = re.compile(r"(?:the|THE|The(?! (?:Hague|Bronx)))\s+")
 _TITLE = re.compile(
@@ -33,9 +37,9 @@ def names(text: str, mentions: Iterable[Sequence[Any]], *, by_hand: bool = False
     """
     kept: list[Mention] = []
     for start, end, label, *_ in mentions:
-        if label not in _CLASS_OF or "@" in text[max(start - 1, 0) : end]:
+        if label not in CLASS_OF or "@" in text[max(start - 1, 0) : end]:
             continue
-        label = _CLASS_OF[label]
+        label = CLASS_OF[label]
         for prefix in (_LEADING, _TITLE if label == "PERSON" else _ARTICLE):
             if found := prefix.match(text, start, end):
                 start = found.end()

@@ -13,7 +13,7 @@ from identifinder.lexicon import Lexicon, load_lexicon
 from identifinder.lexicon.contents import CONTINUATION
 from identifinder.lexicon.vectors import packed, principal_components, standardised, unit_rows
 from identifinder.support.arrays import Scores
-from models.recipes.lexicon_assembly import PROFILE_DIMENSIONS
+from models.recipes.lexicons.assembly import PROFILE_DIMENSIONS
 
 SOURCE = "FacebookAI/xlm-roberta-base"
 LICENCE = """\
@@ -55,6 +55,10 @@ def centred_by_script(pieces: Sequence[str], table: Scores) -> Scores:
     return unit_rows(table)
 
 
+def unpacked(lexicon: Lexicon) -> Scores:
+    return np.hstack([lexicon.vectors & 15, lexicon.vectors >> 4]) / np.float32(7.5) - 1
+
+
 def averaging(words: Sequence[str], rows: Mapping[str, int]) -> csr_array:
     """``[word, piece]``: the weights that make each word the mean of its pieces."""
     cuts = []
@@ -72,6 +76,13 @@ def averaging(words: Sequence[str], rows: Mapping[str, int]) -> csr_array:
     return csr_array(cells, (len(words), len(rows)), np.float32)
 
 
+def piece_meanings(words: Sequence[str], multilingual: Lexicon) -> Scores:
+    """The mean of each word's pieces, without the profile, which came from another lexicon."""
+    rows = {piece: row for row, piece in enumerate(multilingual.words.split("\n"))}
+    means = averaging(words, rows) @ unpacked(multilingual)[:, PROFILE_DIMENSIONS:]
+    return (means - means.mean(axis=0)) / means.std(axis=0)
+
+
 def multilingual_lexicon(pieces: Sequence[str], table: Scores, english: Lexicon) -> Lexicon:
     """The pieces of all languages lie in one space, so a map to profiles fitted in English holds.
 
@@ -79,7 +90,7 @@ def multilingual_lexicon(pieces: Sequence[str], table: Scores, english: Lexicon)
     """
     rows = {piece: row for row, piece in enumerate(pieces)}
     words = english.words.split("\n")
-    profiles = (english.vectors[:, :PROFILE_DIMENSIONS] % 16 / 7.5 - 1).astype(np.float32)
+    profiles = unpacked(english)[:, :PROFILE_DIMENSIONS]
     inputs, targets = averaging(words[:_FITTED_WORDS], rows) @ table, profiles[:_FITTED_WORDS]
     mean_input, mean_target = inputs.mean(axis=0), targets.mean(axis=0)
     inputs -= mean_input
@@ -117,7 +128,7 @@ def multilingual_lexicon(pieces: Sequence[str], table: Scores, english: Lexicon)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=Path("models/multilingual.lex"))
+    parser.add_argument("-o", "--output", type=Path, required=True)
     output = parser.parse_args().output
     pieces, table = word_pieces()
     multilingual_lexicon(pieces, centred_by_script(pieces, table), load_lexicon("en")).save(output)
