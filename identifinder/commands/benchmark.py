@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a spaCy pipeline to give RLSC its parts of speech, or none "
         "(default: the corpus's column, else en_core_web_sm)",
     )
-    add("--lexicon", default="auto", help="for the presets: en, es, none or a file, as in train")
+    add("--lexicon", default="auto", help="for the presets: as in train")
     add("--seed", type=whole_number, default=0, metavar="N", help="sets the folds (default: 0)")
     add("--json", action="store_true", help="print JSON instead of tables")
     add("--report", metavar="FILE.html", help="also write a page with the tables and plots")

@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=partial(_System, "model"),
         metavar="MODEL",
-        help="en (the default), es or a model file",
+        help="en (the default), es, de, fr, pt or a model file",
     )
     add(
         "--predictions",

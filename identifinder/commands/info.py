@@ -10,7 +10,9 @@ from identifinder.support.terminal import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="MODEL", help="en (the default), es or a file")
+    parser.add_argument(
+        "name", nargs="?", metavar="MODEL", help="a shipped one or a file (default: en)"
+    )
     parser.add_argument("-m", "--model", default="en", help="the same as MODEL")
     parser.add_argument("--json", action="store_true", help="print JSON")
 

@@ -82,7 +82,8 @@ def promptly(
 
 
 def add_model_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-m", "--model", default="en", help="en (the default), es or a model file")
+    choices = "en (the default), es, de, fr, pt or a model file"
+    parser.add_argument("-m", "--model", default="en", help=choices)
 
 
 def add_tagging_arguments(parser: argparse.ArgumentParser) -> None:

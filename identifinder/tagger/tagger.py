@@ -13,6 +13,7 @@ from identifinder.decoding.search import FIRST, STOP
 from identifinder.document import Document, several
 from identifinder.errors import InputError, ModelError, warn
 from identifinder.labelled.calibration import Calibration
+from identifinder.lexicon.languages import LANGUAGES
 from identifinder.presets import PRESETS
 from identifinder.quantities import LABELS, DateOrder
 from identifinder.quantities.finder import Quantities
@@ -28,6 +29,7 @@ from identifinder.support.container import (
 from identifinder.support.files import StrPath
 from identifinder.tagger import spans as results
 from identifinder.tagger.always_tag import NameLists, checked_lists
+from identifinder.tagger.language_watch import LanguageWatch
 from identifinder.tagger.migrations import MIGRATIONS
 from identifinder.tagger.model_file import KIND, Contents, name_key
 from identifinder.tagger.spans import Spans
@@ -38,20 +40,22 @@ from identifinder.text.case import recase_text
 from identifinder.text.repair import in_text
 from identifinder.text.scanner import Tokens, scan, text_spans
 
-SHIPPED = ("en", "es")
+SHIPPED = tuple(LANGUAGES)
 _MOST_RECALL = 20
 
 Frame = TypeVar("Frame")
 
 
 def load(model: StrPath = "en") -> "Tagger":
-    """Load a shipped model, "en" or "es", or a model file."""
+    """Load a shipped model, "en", "es", "de", "fr" or "pt", or a model file."""
     path = shipped(f"{model}.idf") if model in SHIPPED else model
     if model not in SHIPPED and not os.path.exists(path):
-        raise ModelError(f"{os.fspath(path)}: no such model: give en, es or a model file's path")
+        choices = f"{', '.join(SHIPPED)} or a model file's path"
+        raise ModelError(f"{os.fspath(path)}: no such model: give {choices}")
     metadata, arrays = read_container(path, KIND, MIGRATIONS)
     with naming(path, KIND):
-        return Tagger(Contents.from_arrays(metadata, arrays))
+        contents = Contents.from_arrays(metadata, arrays)
+    return Tagger(contents, LanguageWatch(str(model)) if model in SHIPPED else None)
 
 
 class Tagger:
@@ -60,8 +64,8 @@ class Tagger:
     A tagger never changes. It can be pickled, forked and shared by threads.
     """
 
-    def __init__(self, contents: Contents) -> None:
-        self._contents = contents
+    def __init__(self, contents: Contents, watch: LanguageWatch | None = None) -> None:
+        self._contents, self._watch = contents, watch
         self._description = described = contents.description
         language = described.quantities
         added = [*(LABELS if language else ()), *described.always_tag, *dict(described.patterns)]
@@ -179,7 +183,7 @@ class Tagger:
             warn(f"a {preset} model uses no word statistics, so adapting it changes nothing")
             return self
         model = self._contents.model.adapt(collect(several(texts), split_tokens=True))
-        return Tagger(replace(self._contents, model=model))
+        return Tagger(replace(self._contents, model=model), self._watch)
 
     def always_tag(self, names: NameLists) -> "Tagger":
         """A new tagger that also finds the names listed under each label, without retraining."""
@@ -235,7 +239,7 @@ class Tagger:
 
     def _described(self, **changes: Any) -> "Tagger":
         description = msgspec.structs.replace(self._description, **changes)
-        return Tagger(replace(self._contents, description=description))
+        return Tagger(replace(self._contents, description=description), self._watch)
 
     def _run(
         self,
@@ -258,6 +262,8 @@ class Tagger:
         self, confidence: bool, min_confidence: float, recall: float, batch: list[Passage]
     ) -> Spans:
         items, worker = [passage.content for passage in batch], self._take_worker()
+        if self._watch:
+            self._watch(items)
         tokens = self._scan(items, worker.allocate)
         weighed = confidence or min_confidence > 0
         search = worker.search(tokens, recall=recall, confidence=weighed)

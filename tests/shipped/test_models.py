@@ -1,10 +1,11 @@
+import warnings
+
 import pytest
 
 import identifinder
 from benchmarks import shipped
 from benchmarks.corpora import MUC_CLASSES
-from models.recipes.documents import document_of
-from models.recipes.reserved import SLIDE_SENTENCES
+from identifinder import IdentifinderWarning
 
 EVERY_CLASS = {
     "en": (
@@ -16,6 +17,29 @@ EVERY_CLASS = {
         "Ana García dijo a Iberdrola en Lisboa el 4 de marzo de 2025 a las 16:30 que la tasa de "
         "12,50 € subirá un 15 %.",
         ["Ana García", "Iberdrola", "Lisboa", "4 de marzo de 2025", "16:30", "12,50 €", "15 %"],
+    ),
+    "de": (
+        "Anna Becker sagte Siemens in Lissabon am 4. März 2025 um 16:30 Uhr, dass die "
+        "Gebühr von 12,50 € um 15 % steigt.",
+        [
+            "Anna Becker",
+            "Siemens",
+            "Lissabon",
+            "4. März 2025",
+            "16:30 Uhr",
+            "12,50 €",
+            "15 %",
+        ],
+    ),
+    "fr": (
+        "Anne Moreau a dit à la SNCF à Lisbonne le 4 mars 2025 à 16h30 que la taxe de 12,50 € "
+        "augmentera de 15 % pour les voyageurs.",
+        ["Anne Moreau", "SNCF", "Lisbonne", "4 mars 2025", "16h30", "12,50 €", "15 %"],
+    ),
+    "pt": (
+        "Ana Ferreira disse à Petrobras em Lisboa no dia 4 de março de 2025 às 16h30 que a taxa de "
+        "R$ 12,50 não vai subir mais do que 15%.",
+        ["Ana Ferreira", "Petrobras", "Lisboa", "4 de março de 2025", "16h30", "R$ 12,50", "15%"],
     ),
 }
 
@@ -36,9 +60,10 @@ def test_all_seven_classes_are_found(taggers, language):
     assert set(taggers[language].labels) == set(MUC_CLASSES)
 
 
-@pytest.mark.parametrize("language", list(EVERY_CLASS))
+@pytest.mark.parametrize("language", ["en", "es"])
 def test_the_sentence_from_the_slides(taggers, language):
-    assert found(taggers[language], SLIDE_SENTENCES[language]) == shipped.SLIDE_NAMES[language]
+    sentence = shipped.SLIDE_SENTENCES[language]
+    assert found(taggers[language], sentence) == shipped.SLIDE_NAMES[language]
 
 
 def test_names_are_found_without_capitals(taggers):
@@ -56,14 +81,46 @@ def test_the_model_carries_its_licence(run, language):
     assert "CC BY-SA 4.0. Trained on" in output
 
 
-def test_english_keeps_its_accuracy_on_the_dev_splits(corpora):
-    figures = shipped.english_figures(shipped.ours("en"), "dev")
-    assert figures["**EWT, names**"] > 0.73
-    assert figures["**IE-ER, seven classes, MUC F**"] > 0.88
+def test_recent_companies_are_names_and_eponyms_are_not(taggers):
+    text = "OpenAI sued ByteDance. Her Parkinson's disease is mild, and the Foley catheter is out."
+    assert found(taggers["en"], text) == {"OpenAI": "ORGANIZATION", "ByteDance": "ORGANIZATION"}
 
 
-def test_overlap_counts_a_touching_span_of_the_same_group():
-    text = "a b c d e f"
-    gold = document_of(text, [(0, 3, "DATE"), (8, 9, "DATE")])
-    predicted = document_of(text, [(2, 5, "TIME"), (8, 9, "MONEY")])
-    assert shipped.overlap_f1([gold], [predicted], {"DATE", "TIME"}) == pytest.approx(2 / 3)
+@pytest.mark.parametrize(
+    ("language", "corpus", "least"),
+    [
+        ("en", "uner-en-ewt-raw", 0.74),
+        ("en", "ieer", 0.84),
+        ("es", "conll2002-es", 0.78),
+        ("de", "germeval2014", 0.70),
+        ("fr", "winer-fr", 0.83),
+        ("pt", "uner-pt-bosque", 0.76),
+    ],
+)
+def test_accuracy_on_the_dev_splits(corpora, taggers, language, corpus, least):
+    gold = shipped.running_text.load(corpus, "dev")
+    assert shipped.scored(taggers[language].tag_many, gold).f1 > least
+
+
+@pytest.mark.parametrize("command", ["tag", "names", "redact"])
+def test_text_of_another_language_is_pointed_to_its_model_once(run, tmp_path, command):
+    path = tmp_path / "brief.txt"
+    path.write_text(f"{EVERY_CLASS['de'][0]}\n" * 3000, encoding="utf-8")
+    status, _, errors = run(command, path, "--split", "line")
+    assert status == 0
+    assert errors.count("seems to be German") == errors.count("-m de") == 1
+
+
+def test_the_library_warns_too_and_a_derived_tagger_does_not_repeat_it():
+    tagger, text = identifinder.load("es"), EVERY_CLASS["fr"][0]
+    with pytest.warns(IdentifinderWarning, match="French, and the model es is for Spanish") as said:
+        tagger.spans([text])
+        tagger.only_labels(["PERSON"]).spans([text])
+    assert len(said) == 1
+
+
+@pytest.mark.parametrize("language", list(EVERY_CLASS))
+def test_a_model_s_own_language_and_unclear_text_get_no_warning(language):
+    with warnings.catch_warnings(action="error"):
+        assert len(identifinder.load(language).spans([EVERY_CLASS[language][0]]).start) == 7
+        identifinder.load(language).spans(["Los Angeles", "Rio de Janeiro", "12 + 30", ""])

@@ -17,7 +17,7 @@ from identifinder.support.arrays import Array, Keys, Mask, Scores
 
 # A row with a smaller norm is not stored.
 _WEAKEST = 0.03
-_MOST_ROWS, _MOST_PAIRS = 250_000, 32_000
+_MOST_ROWS, _MOST_PAIRS = 120_000, 32_000
 
 
 def stored(problem: Problem, weights: Weights, counted: Mask) -> StoredWeights:
