@@ -3,8 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from unicodedata import normalize
 
 LANGUAGES = {"en": "English", "es": "Spanish", "de": "German", "fr": "French", "pt": "Portuguese"}
+_NEIGHBOURS = {
+    "it": "Italian",
+    "nl": "Dutch",
+    "ca": "Catalan",
+    "gl": "Galician",
+    "ro": "Romanian",
+    "scandinavian": "Scandinavian",
+    "slavic": "Slavic",
+    "hu": "Hungarian",
+    "tl": "Tagalog",
+}
 
 # Each list holds the words that it shares with another, so that only the rest decide between them.
 _FUNCTION_WORDS = {
@@ -50,6 +62,8 @@ _OF_EACH_TEXT, _ENOUGH_CHARACTERS = 5_000, 40_000
 _LEAST_SHARE = 0.12
 _FEWEST_KINDS = 4
 _LEAD = 2.5
+_LETTER = re.compile(r"[^\W\d_]")
+_FEWEST_LETTERS, _MOST_LATIN = 40, 0.3
 
 
 def language_of(texts: Iterable[str]) -> str | None:
@@ -57,6 +71,27 @@ def language_of(texts: Iterable[str]) -> str | None:
 
     Only the first few thousand words are read.
     """
+    return language_of_words(_word_counts(texts))
+
+
+def language_of_words(counts: Counter[str]) -> str | None:
+    """As ``language_of``, from how often each lower-case word occurs."""
+    found = _plain_language(counts)
+    return found if found in LANGUAGES else None
+
+
+def other_language(texts: Iterable[str]) -> str | None:
+    """What to call the texts' language, if it is plainly none of ``LANGUAGES``."""
+    counts = _word_counts(texts)
+    # This takes the accents off, and makes full-width and styled letters plain.
+    letters = _LETTER.findall(normalize("NFKD", "".join(counts.elements())))
+    latin = sum(map(str.isascii, letters))
+    if len(letters) >= _FEWEST_LETTERS and latin < _MOST_LATIN * len(letters):
+        return "in another script"
+    return _NEIGHBOURS.get(_plain_language(counts) or "")
+
+
+def _word_counts(texts: Iterable[str]) -> Counter[str]:
     counts: Counter[str] = Counter()
     read = 0
     for text in texts:
@@ -64,12 +99,10 @@ def language_of(texts: Iterable[str]) -> str | None:
         read += min(len(text), _OF_EACH_TEXT) + 1
         if read > _ENOUGH_CHARACTERS:
             break
-    return language_of_words(counts)
+    return counts
 
 
-def language_of_words(counts: Counter[str]) -> str | None:
-    """As ``language_of``, from how often each lower-case word occurs."""
-
+def _plain_language(counts: Counter[str]) -> str | None:
     def uses(words: frozenset[str]) -> int:
         return sum(counts[word] for word in words)
 
@@ -81,4 +114,4 @@ def language_of_words(counts: Counter[str]) -> str | None:
         and uses(own) >= _LEAST_SHARE * counts.total()
         and all(uses(own - other) > _LEAD * uses(other - own) + 1 for other in found.values())
     )
-    return best if plain and best in LANGUAGES else None
+    return best if plain else None

@@ -20,7 +20,7 @@ from identifinder.suggestion.shortlist import Shortlist
 from identifinder.support.files import StrPath
 from identifinder.support.progress import announce
 from identifinder.tagger.always_tag import NameLists, checked_lists
-from identifinder.tagger.tagger import SHIPPED, Tagger, load
+from identifinder.tagger.tagger import Tagger, load
 
 # What is known before any labels comes from the start of the collection: 4 million characters.
 _SAMPLE_BATCHES = 10
@@ -88,8 +88,7 @@ def _tagger(
     model: Tagger | StrPath | None, has_terms: bool, sample: Iterable[str]
 ) -> Tagger | None:
     if model == "auto":
-        language = language_of(sample) or "en"
-        model = language if language in SHIPPED and not has_terms else None
+        model = None if has_terms else language_of(sample) or "en"
         if model:
             announce(f"Going by the doubts of the model {model}.")
     if model is None or model == "none":

@@ -107,6 +107,8 @@ class Tagger:
             return self._valuer(values)(found)
         plain = self._is_plain and not (confidence or min_confidence or recall)
         if plain and type(text) is str:
+            if self._watch:
+                self._watch((text,))
             worker = self._take_worker()
             entities = worker.entities(text)
             self._idle_workers.append(worker)

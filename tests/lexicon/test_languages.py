@@ -2,7 +2,7 @@ from itertools import repeat
 
 import pytest
 
-from identifinder.lexicon.languages import language_of
+from identifinder.lexicon.languages import language_of, other_language
 
 TEXTS = {
     "en": "The ferry left at noon, and by the time we were in the harbour it had begun to rain.",
@@ -31,6 +31,22 @@ def test_a_sentence_shows_its_language(language, recase):
 @pytest.mark.parametrize("text", OTHERS)
 def test_other_text_has_none(text):
     assert language_of([text]) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "called"),
+    [
+        (OTHERS[0] + " Il mare della sera è più calmo.", "Italian"),
+        (OTHERS[1], "Dutch"),
+        ("Паром отошёл в полдень, и когда мы вошли в гавань, уже шёл дождь.", "in another script"),
+        ("フェリーは正午に出発し、港に着いたときにはもう雨が降っていた。" * 2, "in another script"),
+        ("Ｔｈｅ ｆｅｒｒｙ ｌｅｆｔ Ｔｏｋｙｏ ａｔ ｎｏｏｎ. " * 3, None),
+        ("Москва", None),
+        *((text, None) for text in [*TEXTS.values(), *OTHERS[4:]]),
+    ],
+)
+def test_a_language_with_no_model_is_named_if_it_is_plain(text, called):
+    assert other_language([text]) == called
 
 
 def test_an_even_mixture_has_none():
