@@ -64,6 +64,7 @@ Glasgow Coma Scale 14, Wells score 3, CHA2DS2-VASc 4, CA-125 35, ICD-10 E11.9, C
 I paid $1,250.00 for 3 items yesterday, version 2.10.3, at 10:30 am, for three weeks.
 Platelets 150000/uL, glucose 110. He is on 1/2 tablet, on the 3rd floor.
 10:02:11 ERROR: go home at 10:30 tomorrow: it is granted, from 100 - 250 mg.
+It opens at 14h30, and on other days 9h30-12h00.
 It is 2 blocks down the road. In that case 120 people may march, so reset your password today.
 """.strip().splitlines()
 

@@ -74,6 +74,7 @@ TERM = re.compile(
          [a-z/{DASH}]*\d?                                             # 2x500mg, 1990s
     | (?:[\d./{DASH}]+[{DASH}/][a-z]++)+(?:[{DASH}][a-z]+)*           # 45-year-old
     | (?:[A-Za-z]+[{DASH}])+(?:\d\d?|{YEAR}s?)(?:[{DASH}][a-z]+)*     # COVID-19, mid-1990s
+    | (?:[{DASH}/]?[012]?\d[hH](?:[0-5]\d)?(?:min)?)+                 # 14h30, 9h-12h30
     | \d+/(?:[µumd]?[lL]|mm3|hpf)                                     # 150000/uL
     | [\d.x/]+ | v?\d+(?:\.\d+)+\w?                                   # 3x4x10, v2.10.3
     | [cpy]*T\d[a-d]?N\d\w* | CYP\d\w+ | CHA2DS2\S* | CA-?125 | [A-Z]\d\d\.\d+""",
