@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+from collections import Counter
 from typing import Any
 
 from identifinder.commands.tag import load_tagger
@@ -32,19 +33,23 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _facts(model: str) -> dict[str, Any]:
-    contents = load_tagger(model)._contents
-    described = contents.description
+    tagger = load_tagger(model)
+    described = tagger._description
     return {
         "preset": described.preset,
-        "labels": described.labels,
+        "labels": tagger.labels,
+        "labels written": tuple(described.only_labels) or "all",
+        "quantity rules": described.quantities or "none",
         "case": described.case or "mixed",
         "training sentences": described.sentences,
         "training tokens": described.tokens,
         "training names": described.names,
         "held-out F1": described.held_out_f1,
         "always tagged": {label: len(names) for label, names in described.always_tag.items()},
+        "never tagged": len(described.never_tag),
+        "patterns": dict(Counter(label for label, _ in described.patterns)),
         "licence": described.licence or None,
-        **contents.model.summary(),
+        **tagger._contents.model.summary(),
     }
 
 

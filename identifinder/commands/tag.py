@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from identifinder import formats
+from identifinder import formats, quantities
 from identifinder.commands import options
 from identifinder.document import Document
+from identifinder.errors import warn
 from identifinder.formats.io.outputs import document_format
 from identifinder.support.arrivals import is_live, spells
 from identifinder.support.progress import track
@@ -42,7 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     typed = arguments.files in ([], ["-"]) and sys.stdin.isatty()
     arguments.split = arguments.split or ("line" if typed else "file")
-    needs_whole = arguments.adapt or arguments.values or arguments.date_order
+    values = arguments.date_order or arguments.values
+    needs_whole = arguments.adapt or values
     in_parts = not needs_whole and document_format(arguments.output or "-", arguments.to) == "jsonl"
     documents: Iterable[Document] = options.input_documents(arguments, in_parts=in_parts)
     if arguments.adapt:
@@ -50,12 +52,14 @@ def run(arguments: argparse.Namespace) -> None:
     tagger = prepared_tagger(arguments.model, arguments, documents)
     if labels := options.only_labels(arguments):
         tagger = tagger.only_labels(labels)
+    if values and set(map(str.upper, tagger.labels)).isdisjoint(quantities.LABELS):
+        warn(f"only {', '.join(quantities.LABELS)} get values, and the model has no such label")
     # A thread that ends a kernel waits this long for the GIL, while another reads and writes.
     sys.setswitchinterval(_SWITCH_SECONDS)
     tag_many = partial(
         tagger.tag_many,
         confidence=arguments.confidence,
-        values=arguments.date_order or arguments.values,
+        values=values,
         **tagging_options(arguments),
     )
     tagged = promptly(tag_many, documents, arguments)

@@ -11,6 +11,7 @@ from identifinder import formats
 from identifinder.commands import options
 from identifinder.commands.tag import collector_paused, name_list, read_name_lists
 from identifinder.document import Document
+from identifinder.errors import InputError
 from identifinder.presets import DEFAULT_PRESET, PRESETS
 from identifinder.support.progress import announce, track
 
@@ -63,7 +64,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--lexicon",
         default="auto",
-        help="en, es, multilingual, a file, or none, which also starts from no shipped model "
+        help="en, es, multilingual, a file or none; any of these starts from no shipped model "
         "(default: the one that fits)",
     )
     add(
@@ -106,7 +107,7 @@ def training_options(arguments: argparse.Namespace) -> dict[str, Any]:
         **{
             name: getattr(arguments, name) for name in ("preset", "lexicon", "case", "base", "seed")
         },
-        "match": dict(arguments.match),
+        "match": _matches(arguments.match),
         "unlabelled": _RawText(arguments) if arguments.unlabelled else (),
         "gazetteers": read_name_lists(arguments.gazetteer),
     }
@@ -117,6 +118,14 @@ def _match(text: str) -> tuple[str, str]:
     if not (label and name_class):
         raise argparse.ArgumentTypeError(f"{text!r} is not LABEL=CLASS, as in Patient=PERSON")
     return label, name_class
+
+
+def _matches(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    matches = dict(pairs)
+    for label, name_class in pairs:
+        if matches[label] != name_class:
+            raise InputError(f"--match gives {label} two classes: choose one")
+    return matches
 
 
 class _RawText:

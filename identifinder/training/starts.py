@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from msgspec.structs import replace
 
+from identifinder import quantities
 from identifinder.document import Document
-from identifinder.errors import InputError
+from identifinder.errors import InputError, warn
 from identifinder.labelled.corpus import Corpus
 from identifinder.lexicon.languages import language_of
 from identifinder.presets import PRESETS
@@ -16,7 +17,7 @@ from identifinder.presets.full.fitting.base import Base
 from identifinder.support.files import StrPath
 from identifinder.support.progress import announce
 from identifinder.tagger.model_file import Contents
-from identifinder.tagger.tagger import SHIPPED, Tagger, load
+from identifinder.tagger.tagger import Tagger, load
 
 if TYPE_CHECKING:
     from identifinder.presets.full.model import FullModel
@@ -30,6 +31,12 @@ class ChosenStart:
         if "base" not in PRESETS[preset := self.contents.description.preset].takes:
             raise InputError(f"a base model must have the preset full, not {preset}")
         self._olds = _classes_of(match, self.contents)
+        for label, old in match.items():
+            if label != old and old in _by_rule(self.contents):
+                warn(
+                    f"the base model's rules will go on writing {old} beside {label}: "
+                    f"for one label, call yours {old}, or choose no base"
+                )
 
     def labels(self, used: Sequence[str]) -> tuple[str, ...]:
         """The base's, each under the user's name for it, and then the new ones."""
@@ -61,7 +68,7 @@ def shipped_start(
 ) -> tuple[Contents, Base] | None:
     """The shipped model of the documents' language, if there is one, matched to their labels."""
     language = language_of(document.text for document in documents)
-    if language not in SHIPPED:
+    if language is None:
         if match:
             raise InputError("no shipped model is of this text's language: name a base to match to")
         return None
@@ -82,6 +89,12 @@ def shipped_start(
 def _classes_of(match: Mapping[str, str], base: Contents) -> dict[str, int]:
     labels = base.description.labels
     for old in match.values():
+        if old not in labels and old in _by_rule(base):
+            raise InputError(f"the base model finds {old} by rule alone, so no label can match it")
         if old not in labels:
             raise InputError(f"the base model has no class {old!r}, only {', '.join(labels)}")
     return {label: labels.index(old) + 1 for label, old in match.items()}
+
+
+def _by_rule(base: Contents) -> Sequence[str]:
+    return quantities.LABELS if base.description.quantities else ()

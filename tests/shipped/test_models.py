@@ -1,3 +1,4 @@
+import json
 import warnings
 
 import pytest
@@ -81,6 +82,14 @@ def test_the_model_carries_its_licence(run, language):
     assert "CC BY-SA 4.0. Trained on" in output
 
 
+def test_info_lists_the_labels_of_rules_too(run, tmp_path):
+    tagger = identifinder.load("de").with_pattern("TICKET", r"INC-\d+").never_tag(["Mai"])
+    tagger.save(tmp_path / "m.idf")
+    facts = json.loads(run("info", tmp_path / "m.idf", "--json")[1])
+    assert set(facts["labels"]) == {*MUC_CLASSES, "TICKET"}
+    assert (facts["patterns"], facts["never_tagged"]) == ({"TICKET": 1}, 1)
+
+
 def test_recent_companies_are_names_and_eponyms_are_not(taggers):
     text = "OpenAI sued ByteDance. Her Parkinson's disease is mild, and the Foley catheter is out."
     assert found(taggers["en"], text) == {"OpenAI": "ORGANIZATION", "ByteDance": "ORGANIZATION"}
@@ -109,6 +118,12 @@ def test_text_of_another_language_is_pointed_to_its_model_once(run, tmp_path, co
     status, _, errors = run(command, path, "--split", "line")
     assert status == 0
     assert errors.count("seems to be German") == errors.count("-m de") == 1
+
+
+def test_one_text_in_a_language_with_no_model_gets_a_warning():
+    text = "De veerboot vertrok om twaalf uur, en toen we in de haven waren, was het al nacht."
+    with pytest.warns(IdentifinderWarning, match="seems to be Dutch.*no shipped model fits"):
+        identifinder.load("de").tag(text)
 
 
 def test_the_library_warns_too_and_a_derived_tagger_does_not_repeat_it():

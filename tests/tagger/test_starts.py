@@ -108,11 +108,35 @@ def test_a_model_that_started_from_a_shipped_one_can_be_a_base(clinic):
         ({"match": {"Nurse": "PERSON"}}, "no label 'Nurse'"),
         ({"match": {"Patient": "HUMAN"}}, "no class 'HUMAN'"),
         ({"match": {"Patient": "PERSON"}, "base": None}, "there is none"),
+        ({"match": {"Patient": "DATE"}, "base": "de"}, "DATE by rule alone"),
     ],
 )
 def test_a_match_that_cannot_hold_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         train(notes(PER="Patient"), **options)
+
+
+def test_a_label_cannot_be_given_two_classes(run, tmp_path):
+    identifinder.write(notes(PER="Patient"), tmp_path / "notes.jsonl")
+    both = "--match", "Patient=PERSON", "--match", "Patient=LOCATION"
+    status, _, said = run("train", tmp_path / "notes.jsonl", *both, "-o", tmp_path / "m.idf")
+    assert status == 1
+    assert "Patient two classes" in said
+
+
+def test_renaming_a_class_that_rules_also_find_gets_a_warning():
+    with pytest.warns(identifinder.IdentifinderWarning, match="writing DATE beside When"):
+        train(notes(PER="When"), base="en", match={"When": "DATE"})
+
+
+def test_values_from_a_model_with_no_quantities_get_a_warning(run, clinic, tmp_path):
+    clinic.save(tmp_path / "m.idf")
+    (tmp_path / "note.txt").write_text(UNSEEN)
+    assert (
+        "no such label"
+        in run("tag", tmp_path / "note.txt", "-m", tmp_path / "m.idf", "--values")[2]
+    )
+    assert not run("tag", tmp_path / "note.txt", "--values")[2]
 
 
 def test_a_shipped_lexicon_is_a_checksum_unless_the_file_is_self_contained(tmp_path, monkeypatch):
