@@ -121,7 +121,7 @@ def train(
         sentences=len(corpus.folds),
         tokens=len(corpus.classes),
         names=dict(counts),
-        licence="\n".join(filter(None, [licence, parent and parent.description.licence])),
+        licence="\n".join(filter(None, [licence, parent.description.licence if parent else ""])),
     )
     names = {document.text[e.start : e.end] for document in examples for e in document.entities}
     seen = np.fromiter(map(name_key, names), np.uint64)

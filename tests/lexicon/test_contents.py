@@ -20,8 +20,8 @@ def test_a_saved_lexicon_loads_the_same(tmp_path, words):
     lexicon = small_lexicon(words)
     lexicon.save(tmp_path / "small.lex")
     loaded = load_lexicon(tmp_path / "small.lex")
-    for name, value in vars(lexicon).items():
-        np.testing.assert_array_equal(getattr(loaded, name), value)
+    for name in vars(lexicon):
+        np.testing.assert_array_equal(getattr(loaded, name), getattr(lexicon, name))
     assert (len(loaded), loaded.dimensions) == (len(words), 16)
     assert loaded.traits.flags.c_contiguous
 

@@ -39,7 +39,7 @@ class Problem:
         self.problem = problem_of(self.corpus, model.background, self.base)
         self.examples = self.problem.examples
         sizes = self.examples.input_bounds[-1], self.examples.opinions.shape[2]
-        self.optimiser = new_optimiser(self.problem.rows.count, *sizes, 4)
+        self.optimiser = new_optimiser(self.problem.rows.size, *sizes, 4)
         self.weights, random = self.optimiser.weights, np.random.default_rng(0)
         for table in self.weights:
             table[..., :4] += np.round(random.normal(0, 0.05, table[..., :4].shape) * 256) / 256

@@ -69,8 +69,9 @@ class Base(NamedTuple):
 def opinions(model: FullModel | None, tokens: Tokens) -> Scores:
     """``[view, token, score]``: the model's emissions by move and class, with and without case."""
     scores = np.empty((2, len(tokens.keys), len(MOVES), model.class_count if model else 0), "f4")
-    for view, viewed in enumerate((tokens, without_case(tokens)) if model else ()):
-        scores[view] = search_batch(model, viewed, record=True).record[..., : scores.shape[3]]
+    if model:
+        for view, viewed in enumerate((tokens, without_case(tokens))):
+            scores[view] = search_batch(model, viewed, record=True).record[..., : scores.shape[3]]
     return scores.reshape(2, len(tokens.keys), -1)
 
 

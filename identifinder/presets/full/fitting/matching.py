@@ -51,7 +51,7 @@ def continued(model: FullModel, olds: Sequence[int | None]) -> Base:
 
 
 def _columns(model: FullModel, olds: Sequence[int | None]) -> Scores:
-    return (np.arange(model.class_count)[:, None] == np.array(olds, object)).astype(np.float32)
+    return np.asarray(np.arange(model.class_count)[:, None] == np.array(olds, object), np.float32)
 
 
 def _overlaps(model: FullModel, corpus: Corpus) -> tuple[Array, Array]:

@@ -50,17 +50,26 @@ _FOR_NEW_CLASSES = _ON_A_CHOSEN_BASE._replace(
     rates=_ON_A_CHOSEN_BASE.rates._replace(rows=0.1, terms=0.05),
 )
 # Only the user's labels matter, so the base is held loosely, and its weight is fitted.
-ON_A_SHIPPED_BASE = _ON_A_CHOSEN_BASE._replace(
+_ON_A_SHIPPED_BASE = _ON_A_CHOSEN_BASE._replace(
     rates=_ON_A_CHOSEN_BASE.rates._replace(opinions=0.004),
     earlier=Squares(rows=30, vectors=3e3, opinions=1e5, terms=1e6, switches=1e4),
     trust=0.8,
 )
+# With much data the base's scores are only features, and hold no other weight back.
+_MUCH_DATA = 40_000  # tokens
+_WITH_OPINIONS = _ON_A_SHIPPED_BASE._replace(
+    rates=Rates(opinions=0.004), earlier=Squares(0, 0, 1e5, 0, 0)
+)
+# Of new classes the base knows little, and would keep their own features from being learnt.
+_WITH_FAINT_OPINIONS = _WITH_OPINIONS._replace(rates=Rates(), trust=0.5)
 
 
 def recipe_for(corpus: Corpus, base: Base | None) -> Recipe:
     if base is None:
         return FROM_NOTHING
-    if not base.chosen:
-        return ON_A_SHIPPED_BASE
     mostly_new = base.is_new[corpus.names[:, 2]].mean() > 0.5
-    return _FOR_NEW_CLASSES if mostly_new else _ON_A_CHOSEN_BASE
+    if base.chosen:
+        return _FOR_NEW_CLASSES if mostly_new else _ON_A_CHOSEN_BASE
+    if len(corpus.classes) < _MUCH_DATA:
+        return _ON_A_SHIPPED_BASE
+    return _WITH_FAINT_OPINIONS if mostly_new else _WITH_OPINIONS

@@ -41,7 +41,7 @@ class Rows(NamedTuple):
     pairs: Block
 
     @property
-    def count(self) -> int:
+    def size(self) -> int:
         return self.pairs.stop
 
 

@@ -38,7 +38,7 @@ def train(task: Task) -> Trained:
     problem = problem_of(corpus, background, start)
     fit = _Fit(problem, corpus.class_count, recipe, task.seed)
     if base:
-        fit.start_from(base, untaught=corpus.unannotated.all(axis=0))
+        fit.start_from(base, untaught=np.asarray(corpus.unannotated.all(axis=0)))
 
     def model(sentences: Mask) -> FullModel:
         weights = stored(problem, fit.weights, sentences[corpus.sentence_ids])
@@ -90,7 +90,7 @@ class _Fit:
         examples = self._examples = problem.examples
         self._recipe, self._random = recipe, np.random.default_rng(seed)
         inputs, opinions = int(examples.input_bounds[-1]), examples.opinions.shape[2]
-        self._optimiser = new_optimiser(problem.rows.count, inputs, opinions, class_count)
+        self._optimiser = new_optimiser(problem.rows.size, inputs, opinions, class_count)
         self.weights = self._optimiser.weights
         self.weights.terms[:, :class_count] = recipe.first_term_weight
         self._scratch = new_scratch(examples, self.weights)
