@@ -308,11 +308,11 @@ def _in_haste() -> Iterator[None]:
         return _call_types[key]
 
     gc.disable()
-    BaseFunction.get_call_type = call_type
+    BaseFunction.get_call_type = call_type  # type: ignore[method-assign, assignment]
     try:
         yield
     finally:
-        BaseFunction.get_call_type = usual
+        BaseFunction.get_call_type = usual  # type: ignore[method-assign]
         if collecting:
             gc.enable()
 
