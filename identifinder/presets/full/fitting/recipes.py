@@ -56,7 +56,7 @@ _ON_A_SHIPPED_BASE = _ON_A_CHOSEN_BASE._replace(
     trust=0.8,
 )
 # With much data the base's scores are only features, and hold no other weight back.
-_MUCH_DATA = 40_000  # tokens
+_MUCH_DATA = 100_000  # tokens
 _WITH_OPINIONS = _ON_A_SHIPPED_BASE._replace(
     rates=Rates(opinions=0.004), earlier=Squares(0, 0, 1e5, 0, 0)
 )
