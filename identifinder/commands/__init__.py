@@ -10,7 +10,7 @@ from contextlib import redirect_stderr
 from importlib import import_module
 
 from identifinder import __version__
-from identifinder.commands import destinations
+from identifinder.commands.shared import destinations
 from identifinder.errors import IdentifinderError, IdentifinderWarning
 from identifinder.support import streams
 from identifinder.support.progress import showing_progress

@@ -5,8 +5,8 @@ import json
 
 import msgspec
 
-from identifinder.commands import options
-from identifinder.commands.options import comma_list, whole_number
+from identifinder.commands.shared import options
+from identifinder.commands.shared.options import comma_list, whole_number
 from identifinder.errors import require
 from identifinder.presets import PRESETS
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from identifinder import formats
-from identifinder.commands import options
+from identifinder.commands.shared import options
 from identifinder.formats.audit import ERRORS, Audit
 from identifinder.formats.io.findings import SKIPPED, Finding, quoted
 from identifinder.support.terminal import printable, table

@@ -2,7 +2,7 @@
 
 import argparse
 
-from identifinder.commands import options
+from identifinder.commands.shared import options
 from identifinder.support.progress import track
 
 

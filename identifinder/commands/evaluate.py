@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 import identifinder
 from identifinder import formats
-from identifinder.commands import options, tag, train
+from identifinder.commands import train
+from identifinder.commands.shared import options, tagging
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.evaluation import results, significance
@@ -61,7 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--retokenize", action="store_true", help="ignore the given tokens and tag the raw text")
     add("--json", action="store_true", help="print JSON instead of tables")
     add("--report", metavar="FILE.html", help="also write a page that analyses the errors")
-    tag.add_tagging_arguments(parser)
+    tagging.add_tagging_arguments(parser)
     train.add_training_arguments(parser)
 
 
@@ -93,8 +94,8 @@ def _aligned(
         raise InputError(error.cause, ", ".join(arguments.files) or "standard input") from None
     gold = relabelling.apply(documents)
     trial = Trial(
-        prepare=lambda tagger, texts: tag.prepared_tagger(tagger, arguments, texts),
-        options=tag.tagging_options(arguments),
+        prepare=lambda tagger, texts: tagging.prepared_tagger(tagger, arguments, texts),
+        options=tagging.tagging_options(arguments),
         retokenize=arguments.retokenize,
         confidence=bool(arguments.report),
     )
@@ -106,7 +107,7 @@ def _aligned(
         return
     for kind, path in arguments.systems or [_System("model", "en")]:
         if kind == "model":
-            tagger = tag.load_tagger(path)
+            tagger = tagging.load_tagger(path)
             aligned, used = trial.run(tagger, gold, relabelling)
             relabelling.check(labels_in(labelled), used, tagger.labels)
         else:
@@ -139,7 +140,7 @@ def _check(arguments: argparse.Namespace) -> None:
     elif systems:
         raise InputError("--folds trains its own models: leave out -m and --predictions")
     if systems and all(system.kind == "predictions" for system in systems):
-        flag = _first_given(arguments, tag.add_tagging_arguments)
+        flag = _first_given(arguments, tagging.add_tagging_arguments)
         if flag or arguments.retokenize:
             raise InputError(f"{flag or '--retokenize'} is for a model, not for --predictions")
     inputs = [*(arguments.files or ["-"]), *(system.path for system in systems)]

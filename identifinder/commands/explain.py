@@ -6,7 +6,7 @@ import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from identifinder.commands.tag import add_model_argument, load_tagger
+from identifinder.commands.shared.tagging import add_model_argument, load_tagger
 from identifinder.errors import InputError
 from identifinder.support.terminal import printable, table
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from identifinder.commands.tag import load_tagger
+from identifinder.commands.shared.tagging import load_tagger
 from identifinder.support.terminal import printable
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from identifinder.commands.options import add_input_arguments, input_documents
+from identifinder.commands.shared.options import add_input_arguments, input_documents
 from identifinder.lexicon.contents import DIMENSIONS
 from identifinder.lexicon.defaults import DEFAULT_DIMENSIONS, DEFAULT_MAX_WORDS, DEFAULT_MIN_COUNT
 from identifinder.support.progress import announce

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from identifinder.commands import options, tag
+from identifinder.commands.shared import options, tagging
 from identifinder.document import Document
 from identifinder.formats.columns.entity_table import table_rows
 from identifinder.formats.io.outputs import format_by_suffix, is_terminal, open_output
@@ -24,8 +24,8 @@ _BETWEEN_ALIASES = "; "
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input_arguments(parser)
-    tag.add_model_argument(parser)
-    tag.add_tagging_arguments(parser)
+    tagging.add_model_argument(parser)
+    tagging.add_tagging_arguments(parser)
     add = parser.add_argument_group("writing").add_argument
     add(
         "--to",
@@ -43,12 +43,14 @@ def run(arguments: argparse.Namespace) -> None:
     documents: Iterable[Document] = options.input_documents(arguments)
     if arguments.adapt:
         documents = list(documents)
-    tagger = tag.prepared_tagger(arguments.model, arguments, documents)
+    tagger = tagging.prepared_tagger(arguments.model, arguments, documents)
     if labels := options.only_labels(arguments):
         tagger = tagger.only_labels(labels)
     from identifinder.mentions import names
 
-    rows = names(track(documents, "Tagging", "documents"), tagger, **tag.tagging_options(arguments))
+    rows = names(
+        track(documents, "Tagging", "documents"), tagger, **tagging.tagging_options(arguments)
+    )
     with open_output(path) as stream:
         stream.writelines(line.encode(errors="replace") for line in _lines(rows, format))
     if format == "table" and len(rows) > _ROWS_ON_A_TERMINAL:

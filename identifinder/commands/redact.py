@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from identifinder.commands import options, tag
+from identifinder.commands.shared import options, tagging
 from identifinder.errors import InputError
 from identifinder.formats.registry import WRITERS
 from identifinder.redaction.finding.classes import CLASSES
@@ -23,14 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--classes",
         type=options.comma_list,
-        metavar="NAME",
+        metavar="A,B",
         help=f"hide only these, between commas, of {', '.join(CLASSES)} and the model's labels",
     )
     add(
         "--keep",
         type=options.comma_list,
         default=[],
-        metavar="NAME",
+        metavar="A,B",
         help="do not hide these classes",
     )
     add(
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=options.comma_list,
         action="extend",
         default=[],
-        metavar="NAME",
+        metavar="A,B",
         help="the columns or JSON keys to search, between commas, or '*' (default: the text's)",
     )
     add("--report", metavar="FILE", help="write a page for review; it holds the originals")
@@ -52,8 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("-o", "--output", metavar="OUT", help="write this file or folder, whole or not at all")
     options.add_input_arguments(parser)
-    tag.add_model_argument(parser)
-    tag.add_tagging_arguments(parser)
+    tagging.add_model_argument(parser)
+    tagging.add_tagging_arguments(parser)
     parser.set_defaults(recall=RECALL, writes_folders=True)
 
 
@@ -63,16 +63,16 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("--adapt reads the input twice, so it needs a file and not a pipe")
     key = Path(arguments.key).read_bytes() if arguments.key else None
     documents = options.input_documents(arguments) if arguments.adapt else ()
-    with tag.collector_paused():
+    with tagging.collector_paused():
         from identifinder.redaction import Redactor, redact_files
 
     redactor = Redactor(
-        tag.prepared_tagger(arguments.model, arguments, documents),
+        tagging.prepared_tagger(arguments.model, arguments, documents),
         style=arguments.style,
         key=key,
         classes=arguments.classes or reading.pop("only_labels"),
         keep=arguments.keep,
-        **tag.tagging_options(arguments),
+        **tagging.tagging_options(arguments),
     )
     redact_files(
         paths,

@@ -3,8 +3,8 @@
 import argparse
 from typing import IO
 
-from identifinder.commands import options
-from identifinder.commands.options import whole_number
+from identifinder.commands.shared import options
+from identifinder.commands.shared.options import whole_number
 from identifinder.formats.io.outputs import format_by_suffix, is_terminal, open_output
 from identifinder.support.progress import announce, track
 

@@ -5,7 +5,7 @@ import logging
 import os
 
 from identifinder import formats
-from identifinder.commands.tag import add_model_argument
+from identifinder.commands.shared.tagging import add_model_argument
 from identifinder.errors import InputError
 from identifinder.integrations.server import serve
 

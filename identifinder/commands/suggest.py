@@ -3,8 +3,8 @@
 import argparse
 
 from identifinder import formats
-from identifinder.commands import options
-from identifinder.commands.tag import load_tagger, name_list, read_name_lists
+from identifinder.commands.shared import options
+from identifinder.commands.shared.tagging import load_tagger, name_list, read_name_lists
 from identifinder.errors import InputError
 from identifinder.support.progress import track
 

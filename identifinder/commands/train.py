@@ -8,8 +8,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from identifinder import formats
-from identifinder.commands import options
-from identifinder.commands.tag import collector_paused, name_list, read_name_lists
+from identifinder.commands.shared import options
+from identifinder.commands.shared.tagging import collector_paused, name_list, read_name_lists
 from identifinder.document import Document
 from identifinder.errors import InputError
 from identifinder.presets import DEFAULT_PRESET, PRESETS
@@ -32,7 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="more labelled data, where a label that the file never uses is unknown, not absent",
     )
-    parser.add_argument("--licence", default="", help="the data's terms, for the model to carry")
+    parser.add_argument(
+        "--licence", default="", metavar="TEXT", help="the data's terms, for the model to carry"
+    )
     parser.add_argument(
         "--self-contained",
         action="store_true",
@@ -98,7 +100,13 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LABEL=CLASS",
         help="take one of your labels for this class of the base model",
     )
-    add("--seed", type=int, default=0, help="sets the order of the sentences and the dropout")
+    add(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="sets the order of the sentences and the dropout",
+    )
 
 
 def training_options(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -24,7 +24,7 @@ HIDDEN = "Dr. [PERSON] called."
 def redact(run, tmp_path, monkeypatch, en):
     """Run the command on one file; give its output, or None if it failed, and its messages."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("identifinder.commands.tag.load_tagger", lambda _: en)
+    monkeypatch.setattr("identifinder.commands.shared.tagging.load_tagger", lambda _: en)
 
     def redact(name, content, *options):
         if content is not None:

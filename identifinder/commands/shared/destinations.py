@@ -1,6 +1,7 @@
 """Checking, before any command starts, that it can write its outputs and will not read them.
 
-Any argument that names a file counts as an input, so a new option is covered without a word here.
+The outputs are ``-o`` and ``--report``. Any other argument that names a file counts as an input, so
+a new option is covered without a word here.
 """
 
 import argparse
@@ -17,12 +18,9 @@ from identifinder.formats.io.outputs import document_format, refuse_misleading
 from identifinder.formats.io.paths import companion, find_files, suffix_of
 from identifinder.support.files import check_writable, descriptor
 
-_NOT_PATHS = ("NAME", "TEXT", "LABEL=REGEX")
+# The metavars of arguments that never name a file.
+_NOT_PATHS = ("NAME", "TEXT", "A,B", "LABEL=REGEX", "LABEL=CLASS")
 _MODEL_FILE = b"\x89IDF"
-
-
-class Written(str):
-    """The ``type`` of an option that names a file to write. ``-o`` and ``--report`` need none."""
 
 
 def check(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
@@ -30,7 +28,7 @@ def check(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> Non
     named: list[str] = []
     for action in parser._actions:
         value = getattr(arguments, action.dest, None)
-        if action.dest in ("output", "report") or action.type is Written:
+        if action.dest in ("output", "report"):
             if action.required and str(value) in ("", "-"):
                 raise InputError(f"{action.option_strings[0]} needs the name of a file")
             outputs += [path for path in _paths(value) if path not in ("", "-")]

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from identifinder import formats
-from identifinder.commands.destinations import Written as Written
 from identifinder.document import Document
 from identifinder.formats.io.outputs import open_output
 from identifinder.formats.io.settings import OffsetUnit, RowPer, Split
