@@ -12,7 +12,7 @@ from identifinder.errors import InputError
 from identifinder.kernels.packing import pack
 from identifinder.mentions.spelling import kind_of
 from identifinder.redaction.finding import classes
-from identifinder.redaction.finding.addresses import claim_addresses
+from identifinder.redaction.finding.addresses.claiming import claim_addresses
 from identifinder.redaction.finding.classes import CLASSES, HARMLESS
 from identifinder.redaction.finding.context import claim_by_context
 from identifinder.redaction.finding.names import claim_entities
