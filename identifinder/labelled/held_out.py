@@ -64,24 +64,17 @@ def assess(
 
 def skipping_is_harmless(model: Model, corpus: Corpus, bias: float) -> bool:
     """Whether passing over what is surely no name changes next to none of many names."""
-    if (
-        len(corpus.classes) > 2 * _MOST_HELD_OUT_TOKENS
-        and (held := held_out_sentences(corpus)).any()
-    ):
+    is_large = len(corpus.classes) > 2 * _MOST_HELD_OUT_TOKENS
+    if is_large and (held := held_out_sentences(corpus)).any():
         corpus = corpus.select(held)
     if len(corpus.names) < _FEWEST_COMPARED:
         return False
-    exact, quick = (
-        set(
-            map(
-                tuple,
-                search_batch(model, corpus.tokens, bias=bias, skips=skips)
-                .names[:, FIRST:]
-                .tolist(),
-            )
-        )
-        for skips in (False, True)
-    )
+
+    def found(skips: bool) -> set[tuple[int, ...]]:
+        names = search_batch(model, corpus.tokens, bias=bias, skips=skips).names
+        return set(map(tuple, names[:, FIRST:].tolist()))
+
+    exact, quick = found(False), found(True)
     gold = set(map(tuple, corpus.names.tolist()))
     f1 = [2 * len(names & gold) / (len(names) + len(gold)) for names in (exact, quick)]
     return len(exact - quick) <= _MOST_CHANGED * len(exact) and f1[0] - f1[1] <= _MOST_LOST

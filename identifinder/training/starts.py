@@ -30,7 +30,13 @@ class ChosenStart:
         self.contents = (base if isinstance(base, Tagger) else load(base))._contents
         if "base" not in PRESETS[preset := self.contents.description.preset].takes:
             raise InputError(f"a base model must have the preset full, not {preset}")
-        self._olds = _classes_of(match, self.contents)
+        matched = _classes_of(match, self.contents)
+        names = {old: label for label, old in reversed(matched.items())}
+        own = enumerate(self.contents.description.labels, 1)
+        self._labels = [names.get(old, label) for old, label in own]
+        self._olds = matched | {label: old for old, label in enumerate(self._labels, 1)}
+        if len(set(self._labels)) < len(self._labels) or matched.items() - self._olds.items():
+            raise InputError("a label that the base model has cannot be matched to another")
         for label, old in match.items():
             if label != old and old in _by_rule(self.contents):
                 warn(
@@ -40,15 +46,9 @@ class ChosenStart:
 
     def labels(self, used: Sequence[str]) -> tuple[str, ...]:
         """The base's, each under the user's name for it, and then the new ones."""
-        names = {old: label for label, old in reversed(self._olds.items())}
-        own = enumerate(self.contents.description.labels, 1)
-        labels = [names.get(old, label) for old, label in own]
-        if len(set(labels)) < len(labels):
-            raise InputError("a label that the base model has cannot be matched to another")
-        self._olds |= {label: old for old, label in enumerate(labels, 1)}
         if added := [label for label in used if label not in self._olds]:
             announce(f"New labels beside the base model's: {', '.join(added)}")
-        return (*labels, *(label for label in used if label not in labels))
+        return tuple(dict.fromkeys([*self._labels, *used]))
 
     def base(self, corpus: Corpus) -> Base:
         model = cast("FullModel", self.contents.model)
@@ -71,6 +71,7 @@ def shipped_start(
     if language is None:
         if match:
             raise InputError("no shipped model is of this text's language: name a base to match to")
+        announce("No shipped model is plainly of this language, so training starts from nothing.")
         return None
     contents = load(language)._contents
     given = {

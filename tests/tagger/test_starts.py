@@ -116,6 +116,19 @@ def test_a_match_that_cannot_hold_is_refused(options, message):
         train(notes(PER="Patient"), **options)
 
 
+@pytest.mark.parametrize("also", [{}, {"Patient": "PERSON"}])
+def test_a_label_that_is_a_class_of_the_base_cannot_be_another_too(also):
+    with pytest.raises(InputError, match="cannot be matched to another"):
+        train(notes(PER="Patient", LOC="LOCATION"), base="en", match=also | {"LOCATION": "PERSON"})
+
+
+def test_text_of_no_plain_language_is_said_to_start_from_nothing(run, tmp_path):
+    titles = labelled_documents(15, names=ENGLISH, patterns=["DRUG tablets , ORG"])
+    identifinder.write(titles, tmp_path / "titles.jsonl")
+    _, _, said = run("train", tmp_path / "titles.jsonl", "-o", tmp_path / "m.idf")
+    assert "starts from nothing" in said
+
+
 def test_a_label_cannot_be_given_two_classes(run, tmp_path):
     identifinder.write(notes(PER="Patient"), tmp_path / "notes.jsonl")
     both = "--match", "Patient=PERSON", "--match", "Patient=LOCATION"
