@@ -8,12 +8,7 @@ from msgspec.structs import replace
 
 from identifinder.document import Document
 from identifinder.errors import InputError, warn
-
-_USUAL_SYNONYMS = {
-    **dict.fromkeys(("pers", "person"), "per"),
-    **dict.fromkeys(("organization", "organisation", "corporation", "company"), "org"),
-    **dict.fromkeys(("location", "gpe", "place"), "loc"),
-}
+from identifinder.support.labels import usual_name
 
 
 @dataclass(frozen=True)
@@ -82,10 +77,6 @@ def _hint(gold: frozenset[str], predicted: frozenset[str]) -> str | None:
     choice = f"--classes {shlex.quote(','.join(sorted(gold)))}"
     advice = f"rename labels with {mapping}" if pairs else f"{choice} leaves them out"
     return f"no gold name is {_listed(extra)}, so such predictions count as errors; {advice}"
-
-
-def usual_name(label: str) -> str:
-    return _USUAL_SYNONYMS.get(label.casefold(), label.casefold())
 
 
 def _listed(labels: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import Literal
 
+from identifinder.support.labels import usual_name
 from identifinder.text.repair import repaired
 
 Kind = Literal["person", "organisation", "other"]
@@ -64,12 +65,10 @@ _HYPHENATED_WORD = re.compile(r"[^\s.,;:()\[\]\"“”«»/]+")
 
 @lru_cache(256)
 def kind_of(label: str) -> Kind:
-    """By the usual spellings of the labels: PER, PERSON, PESSOA, ORG, ORGANISATION and so on."""
-    label = label.upper()
-    if label in ("PER", "PERS", "PERSON", "PERSONA", "PERSONNE", "PESSOA", "NAME", "PATIENT"):
+    name = usual_name(label)
+    if name in ("PERSON", "NAME", "PATIENT"):
         return "person"
-    organisation = label in ("ORG", "CORP", "CORPORATION", "COMPANY") or label.startswith("ORGANI")
-    return "organisation" if organisation else "other"
+    return "organisation" if name == "ORGANIZATION" else "other"
 
 
 @lru_cache(_REMEMBERED)

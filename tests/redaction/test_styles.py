@@ -29,6 +29,14 @@ def test_a_surrogate_is_shared_by_the_mentions_of_one_person(en):
     assert match and not set(match.groups()) & {"Sandoval", "Whitfield"}
 
 
+def test_a_label_that_means_a_place_gets_a_place_s_surrogate(en):
+    def redacted(label):
+        tagger = en.with_pattern(label, "Dunsk")
+        return Redactor(tagger, style="surrogate", key=KEY).redact("We left Dunsk.")
+
+    assert redacted("Town") == redacted("loc") == redacted("LOCATION") != redacted("Ship")
+
+
 @pytest.mark.parametrize("style", ["numbered", "surrogate"])
 def test_a_key_gives_the_same_stand_in_everywhere(en, style):
     def stand_in(text, key, place):

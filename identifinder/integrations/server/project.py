@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from identifinder.errors import InputError
-from identifinder.evaluation.labels import usual_name
+from identifinder.support.labels import usual_name
 
 _VARIABLE = re.compile(r"\$(\w+(?:\.\w+)*)")
 # The key of a text that was imported from a plain file, before the project had a configuration.

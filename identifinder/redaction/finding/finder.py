@@ -31,6 +31,7 @@ from identifinder.redaction.finding.words import (
     words_in,
 )
 from identifinder.support.arrays import Array, Indices
+from identifinder.support.labels import usual_name
 from identifinder.tagger.tagger import Tagger
 from identifinder.text.repair import in_copy, in_text
 
@@ -38,7 +39,7 @@ from identifinder.text.repair import in_copy, in_text
 SEARCHED, COPIES_ONLY = -1, -2
 
 _KINDS = {"person": classes.PERSON, "organisation": classes.ORGANIZATION}
-_PLACES = ("LOC", "GPE", "LOCATION", "PLACE")
+_PLACES = ("LOCATION", "CITY", "TOWN")
 _OLD_AGE = re.compile(r"(?:9|1\d)\d(?!\d)")
 
 
@@ -167,7 +168,9 @@ class Finder:
 def _kind(label: str) -> int:
     if label in CLASSES:
         return CLASSES.index(label)
-    return classes.LOCATION if label in _PLACES else _KINDS.get(kind_of(label), classes.OTHER)
+    if usual_name(label) in _PLACES:
+        return classes.LOCATION
+    return _KINDS.get(kind_of(label), classes.OTHER)
 
 
 def _rows(spans: Sequence[tuple[int, int, int]]) -> Indices:
