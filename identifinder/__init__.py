@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from identifinder.tagger.tagger import Tagger, load
     from identifinder.training import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Document",
     "Entity",

@@ -35,7 +35,7 @@ _DAMAGE = re.compile(
     | (?P<variant> [\ufb00-\ufb06]|[\uff01-\uff5e\uffe0\uffe1\uffe5\uffe6]+ )""",  # noqa: E501
     re.VERBOSE,
 )
-_NEXT_SPACE = re.compile(r"[^\s\0]* (?=\S)")
+_NEXT_SPACE = re.compile(r"[^\n\0]{0,80}?(?<![.!?]) (?=[a-zß-öø-ÿ])")
 
 
 def repair(
@@ -106,7 +106,7 @@ def _replacements(texts: Sequence[str], suspects: list[int]) -> Iterator[tuple[i
         if (meant := _meant(match.lastgroup, match[0])) is not None:
             reached = offset + match.end()
             yield start, reached, meant
-            # The line break moves to the word's end, so that lines keep their lengths.
+            # The line break moves on to where it ends no sentence, so that lines keep their number.
             if match.lastgroup == "hyphen" and (rest := _NEXT_SPACE.match(text, match.end())):
                 yield offset + rest.end() - 1, offset + rest.end(), "\n"
 

@@ -25,6 +25,10 @@ def test_the_commands(tmp_path):
     assert done.returncode == 0, done.stderr
     for name in "Ada Lovelace", "London", "Ana García", "Madrid":
         assert f'"text":"{name}"' in done.stdout
+    shared, names = ((tmp_path / name).read_text("utf-8") for name in ("shared.csv", "names.csv"))
+    assert "20 mg daily" in shared
+    assert not re.search("Sandoval|448213|Okafor|7946", shared)
+    assert "Maria Sandoval,PERSON,3,2,Sandoval" in names
     assert "SHIP" in (tmp_path / "errors.html").read_text(encoding="utf-8")
 
 

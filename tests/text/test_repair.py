@@ -18,6 +18,7 @@ def read(text, version=2):
     [
         ("O&#39;Garrow &amp; Jos&eacute; &#x141;&amp;oacute;d&zacute;", "O'Garrow & José Łódź"),
         ("in Man-\nchester, above", "in Manchester,\nabove"),
+        ("in Septem-\nber 2019 to Ada", "in September 2019\nto Ada"),
         ("Zü\xad\r\n   rich", "Zürich"),
         ("JosÃ©â€™s â‚¬450 Å\x81Ã³dÅº Ð\x9cÐ¸Ñ€ ðŸ˜€", "José’s €450 Łódź Мир 😀"),
         ("Sheﬃeld Ｔｏｋｙｏ ＄２５", "Sheffield Tokyo $25"),

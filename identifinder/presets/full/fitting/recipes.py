@@ -55,13 +55,15 @@ _ON_A_SHIPPED_BASE = _ON_A_CHOSEN_BASE._replace(
     earlier=Squares(rows=30, vectors=3e3, opinions=1e5, terms=1e6, switches=1e4),
     trust=0.8,
 )
+# Below this many tokens it is held more firmly, in proportion.
+_LITTLE_DATA, _MOST_FIRMNESS = 30_000, 40
 # With much data the base's scores are only features, and hold no other weight back.
 _MUCH_DATA = 100_000  # tokens
 _WITH_OPINIONS = _ON_A_SHIPPED_BASE._replace(
     rates=Rates(opinions=0.004), earlier=Squares(0, 0, 1e5, 0, 0)
 )
 # Of new classes the base knows little, and would keep their own features from being learnt.
-_WITH_FAINT_OPINIONS = _WITH_OPINIONS._replace(rates=Rates(), trust=0.5)
+_WITH_FAINT_OPINIONS = _WITH_OPINIONS._replace(rates=Rates(), trust=0.6)
 
 
 def recipe_for(corpus: Corpus, base: Base | None) -> Recipe:
@@ -70,6 +72,10 @@ def recipe_for(corpus: Corpus, base: Base | None) -> Recipe:
     mostly_new = base.is_new[corpus.names[:, 2]].mean() > 0.5
     if base.chosen:
         return _FOR_NEW_CLASSES if mostly_new else _ON_A_CHOSEN_BASE
-    if len(corpus.classes) < _MUCH_DATA:
-        return _ON_A_SHIPPED_BASE
-    return _WITH_FAINT_OPINIONS if mostly_new else _WITH_OPINIONS
+    if mostly_new:
+        return _WITH_FAINT_OPINIONS
+    if (tokens := len(corpus.classes)) >= _MUCH_DATA:
+        return _WITH_OPINIONS
+    firmness = np.clip(_LITTLE_DATA / tokens, 1, _MOST_FIRMNESS)
+    earlier = Squares(*(float(sums * firmness) for sums in _ON_A_SHIPPED_BASE.earlier))
+    return _ON_A_SHIPPED_BASE._replace(earlier=earlier)
