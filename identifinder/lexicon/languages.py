@@ -88,7 +88,10 @@ def other_language(texts: Iterable[str]) -> str | None:
     latin = sum(map(str.isascii, letters))
     if len(letters) >= _FEWEST_LETTERS and latin < _MOST_LATIN * len(letters):
         return "in another script"
-    return _NEIGHBOURS.get(_plain_language(counts) or "")
+    # A heading that is s p a c e d out would pass for the one-letter words of Slavic.
+    longer = Counter({word: count for word, count in counts.items() if len(word) > 1})
+    found = _plain_language(counts)
+    return _NEIGHBOURS.get(found) if found and found == _plain_language(longer) else None
 
 
 def _word_counts(texts: Iterable[str]) -> Counter[str]:

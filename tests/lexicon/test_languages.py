@@ -42,6 +42,7 @@ def test_other_text_has_none(text):
         ("フェリーは正午に出発し、港に着いたときにはもう雨が降っていた。" * 2, "in another script"),
         ("Ｔｈｅ ｆｅｒｒｙ ｌｅｆｔ Ｔｏｋｙｏ ａｔ ｎｏｏｎ. " * 3, None),
         ("Москва", None),
+        ("A V I S O: S U S V I Z I N H O S", None),
         *((text, None) for text in [*TEXTS.values(), *OTHERS[4:]]),
     ],
 )
