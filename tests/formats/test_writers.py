@@ -113,6 +113,8 @@ def test_the_suffix_chooses_format_and_compression(tmp_path):
 
 @pytest.mark.parametrize("format", WRITERS)
 def test_a_failed_run_leaves_no_file(run, save, tmp_path, format):
+    if format == "docbin":
+        pytest.importorskip("spacy")
     path = save([{"text": "Ada", "entities": []}, {"text": 1}])
     status, _, err = run("convert", path, "--to", format, "-o", tmp_path / "output")
     assert (status, list(tmp_path.iterdir())) == (1, [path])

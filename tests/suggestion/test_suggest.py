@@ -90,6 +90,8 @@ def test_rounds_never_repeat_whatever_the_labelled_file(run, full_tagger, tmp_pa
 
 @pytest.mark.parametrize("format", sorted({*WRITERS} - {"eml", "mbox"}))
 def test_suggestions_can_be_written_in_every_format(full_tagger, tmp_path, format):
+    if format == "docbin":
+        pytest.importorskip("spacy")
     chosen = suggest([Document(f"{KNOWN} {DOUBTFUL}", id="same")], full_tagger, n=2)
     identifinder.write(chosen, tmp_path / "out", format=format)
     written = list((tmp_path / "out").glob("*.txt")) or [tmp_path / "out"]
