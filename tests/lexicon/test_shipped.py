@@ -52,10 +52,13 @@ def test_the_lexicon_of_the_text_s_language_is_chosen(text, name):
     assert (lexicon.name if lexicon else None) == name
 
 
-@pytest.mark.parametrize("name", ["en", "es"])
-def test_every_trait_and_credit_is_there(lexicons, name):
+@pytest.mark.parametrize(
+    ("name", "traits"),
+    [("en", ("capitalisation", "informativeness", "lists", "name_profile")), ("es", TRAITS)],
+)
+def test_every_trait_and_credit_is_there(lexicons, name, traits):
     lexicon = lexicons[name]
-    assert lexicon.trait_names[-4:] == TRAITS[-4:]
+    assert lexicon.trait_names == traits
     assert (np.count_nonzero(lexicon.traits, axis=0) > 10_000).all()
     assert all(source in lexicon.licence for source in ("CC BY-SA", "Explosion", "GeoNames"))
 

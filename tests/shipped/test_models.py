@@ -5,7 +5,7 @@ import pytest
 
 import identifinder
 from benchmarks import shipped
-from benchmarks.corpora import MUC_CLASSES
+from benchmarks.corpora import MUC_CLASSES, load
 from identifinder import IdentifinderWarning
 
 EVERY_CLASS = {
@@ -109,6 +109,11 @@ def test_recent_companies_are_names_and_eponyms_are_not(taggers):
 def test_accuracy_on_the_dev_splits(corpora, taggers, language, corpus, least):
     gold = shipped.running_text.load(corpus, "dev")
     assert shipped.scored(taggers[language].tag_many, gold).f1 > least
+
+
+def test_english_keeps_its_accuracy_on_all_seven_classes(corpora, taggers):
+    gold = load("ieer", "dev")
+    assert shipped.scored(taggers["en"].tag_many, gold, MUC_CLASSES).muc.f1 > 0.88
 
 
 @pytest.mark.parametrize("command", ["tag", "names", "redact"])
